@@ -1,0 +1,7 @@
+subdir('support')
+subdir('mpjbuf')
+if libuv_dep.found()
+  subdir('xdev')
+  subdir('mpjdev')
+  subdir('mpjexec')
+endif
