@@ -1,5 +1,5 @@
 suite_dep = declare_dependency(
-  link_with: static_library('suite', 'suite.c', dependencies: [check_dep, errors_dep]),
+  link_with: static_library('suite', 'suite.c', 'process.c', dependencies: [check_dep, errors_dep]),
   include_directories: include_directories('.'),
   dependencies: [check_dep, errors_dep],
 )

@@ -1,0 +1,8 @@
+/* Reads PMI_process_mapping, the launcher's account of which ranks share a host. */
+#ifndef PMI_MAPPING_H
+#define PMI_MAPPING_H
+
+/* How many of `size` ranks run on the host of `rank`; `size` if `mapping` is not understood. */
+int pmi_ranks_on_host(const char *mapping, int rank, int size);
+
+#endif
