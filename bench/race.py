@@ -1,0 +1,131 @@
+#!/usr/bin/env python3
+"""Races MPJ against the installed Open MPI and MPICH, and prints ratios beside targets.
+
+Two ranks are bound to cores, and the contenders run in turn for several rounds. A
+virtual machine's cores move, so a bare cache line is timed between them before and
+after each sample. Samples whose readings disagree are dropped, and medians are
+compared only at one distance: near, far, or "only" if the run saw no other.
+
+Times are µs per message (half a round trip), and n counts the samples. The ratio is
+the fastest peer's median over ours. The exit status is 1 if one of our jobs failed.
+"""
+
+import argparse
+import os
+import re
+import shlex
+import sys
+
+from racing import cases, contenders, report
+from racing.build import build
+from racing.distances import sort_into_heats
+from racing.rounds import Race
+
+EXAMPLES = """examples:
+  bench/race.py --peer ~/openmpi --peer ~/mpich
+  bench/race.py --only 'shm (latency|rate)' --no-build
+  bench/race.py --sweep tcp --only fresh --contenders 'mpj|ob1'
+
+The workload program also runs by itself, and describes the workloads under -h:
+  build-bench/prefix/bin/mpjexec -n 2 --bind core build-bench/mpj latency:8 fresh:4K
+"""
+
+
+def pattern(text: str) -> re.Pattern[str]:
+    try:
+        return re.compile(text, re.IGNORECASE)
+    except re.error as error:
+        raise argparse.ArgumentTypeError(f"{text!r}: {error}") from error
+
+
+def positive(text: str) -> int:
+    if int(text) < 1:
+        raise ValueError
+    return int(text)
+
+
+def parse_options() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        description=__doc__,
+        epilog=EXAMPLES,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    add = parser.add_argument
+    add_sizes = parser.add_mutually_exclusive_group().add_argument
+    add_build = parser.add_mutually_exclusive_group().add_argument
+    # fmt: off
+    add("--peer", action="append", default=[], metavar="PREFIX",
+        help="an MPI to race, besides those on PATH and in BENCH_PEERS (prefixes "
+             "separated by colons); may be repeated")
+    add("--only", type=pattern, default="", metavar="REGEX",
+        help="the cases to run, by names such as 'shm fresh:64K'")
+    add("--contenders", type=pattern, default="", metavar="REGEX",
+        help="who runs, by names such as 'mpj' and 'openmpi-5.0.11-ucx'")
+    add_sizes("--neighbours", action="store_true",
+              help="add odd sizes around each target")
+    add_sizes("--sweep", choices=cases.TRANSPORTS, nargs="?", const="shm",
+              help="run fresh and unread from 1 B to 64 MiB instead (shm)")
+    add("--rounds", type=positive, default=3, metavar="N",
+        help="turns for each contender (%(default)s)")
+    add("--extra-rounds", type=int, default=2, metavar="N",
+        help="further turns for those short of samples at a distance (%(default)s)")
+    add("--time", type=positive, default=100, metavar="MS",
+        help="sampling time for each case in each turn (%(default)s)")
+    add("--all", action="store_true", help="also print every contender's median")
+    add("--list", action="store_true", help="print the cases and launch commands")
+    add_build("--no-build", action="store_true", help="race the last build")
+    add_build("--build-only", action="store_true", help="build without racing")
+    # fmt: on
+    return parser.parse_args()
+
+
+def choose_cases(options: argparse.Namespace) -> list[cases.Case]:
+    offered = cases.with_neighbours() if options.neighbours else list(cases.CASES)
+    if options.sweep:
+        offered = cases.sweep(options.sweep)
+    chosen = [case for case in offered if options.only.search(case.name)]
+    if not chosen:
+        sys.exit(f"no case matches '{options.only.pattern}'; --list names them")
+    return chosen
+
+
+def choose_contenders(options: argparse.Namespace) -> list[contenders.Contender]:
+    from_environment = filter(None, os.environ.get("BENCH_PEERS", "").split(":"))
+    found = contenders.find([*options.peer, *from_environment])
+    chosen = [each for each in found if options.contenders.search(each.name)]
+    if not chosen:
+        sys.exit(f"no contender matches '{options.contenders.pattern}'; see --list")
+    return chosen
+
+
+def run_race(race: Race, options: argparse.Namespace) -> None:
+    race.run(options.rounds, options.extra_rounds)
+    heats = sort_into_heats(race.cases, race.samples)
+    names = list(dict.fromkeys(each.name for each in race.contenders))
+    kept = sum(len(costs) for heat in heats for costs in heat.costs.values())
+    print(report.ratios(heats, names))
+    if options.all:
+        print(f"\n{report.every_median(heats, names)}")
+    print(f"\nRaced {', '.join(names)}. Kept {kept} of {len(race.samples)} samples.")
+    for contender in race.failed:
+        print(f"{contender.name} failed on {contender.transport}.")
+
+
+def main() -> int:
+    options = parse_options()
+    race = Race(choose_contenders(options), choose_cases(options), options.time)
+    if options.list:
+        print(*(case.name for case in race.cases), sep="\n")
+        for each in race.contenders:
+            command = shlex.join([*each.settings, *each.command])
+            print(f"{each.transport} {each.name}: {command}")
+        return 0
+    if not options.no_build:
+        build(race.contenders)
+    if not options.build_only:
+        run_race(race, options)
+    return int(race.ours_failed)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,91 @@
+"""What is raced, and the target for each case."""
+
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+
+K = 1 << 10
+M = 1 << 20
+TRANSPORTS = ("shm", "tcp")
+
+
+class Kind(Enum):
+    """How a case is measured and judged."""
+
+    TIMED = auto()  # µs per operation, at each core distance; the target is a ratio
+    WHOLE_JOB = auto()  # µs for a launch that does nothing; the target is a ratio
+    CPU_SHARE = auto()  # percent of a core, measured once; the target is a ceiling
+
+
+@dataclass(frozen=True)
+class Case:
+    """A workload of workloads/main.c at one size on one transport."""
+
+    transport: str
+    workload: str
+    size: int
+    target: float | None
+    neighbours: tuple[int, ...] = ()
+    kind: Kind = Kind.TIMED
+
+    @property
+    def argument(self) -> str:
+        """The case as the workload program takes and prints it."""
+        if self.kind is Kind.WHOLE_JOB:
+            return self.workload
+        for unit, suffix in ((M, "M"), (K, "K")):
+            if self.size % unit == 0:
+                return f"{self.workload}:{self.size // unit}{suffix}"
+        return f"{self.workload}:{self.size}"
+
+    @property
+    def name(self) -> str:
+        return f"{self.transport} {self.argument}"
+
+
+SMALL = (5, 13)
+NEAR_4K = (3001, 5003)
+NEAR_64K = (50_021, 80_021)
+NEAR_1M = (800_011, 1_300_021)
+NEAR_16M = (13_000_027, 20_000_003)
+
+CASES = (
+    Case("shm", "latency", 8, 1.4, SMALL),
+    Case("shm", "buffer", 8, 1.2, SMALL),
+    Case("shm", "rate", 8, 2, SMALL),
+    Case("shm", "fresh", 4 * K, 1.1, NEAR_4K),
+    Case("shm", "fresh", 64 * K, 1.2, NEAR_64K),
+    Case("shm", "fresh", 1 * M, 1.25, NEAR_1M),
+    Case("shm", "fresh", 16 * M, 1.25, NEAR_16M),
+    Case("shm", "lent", 16 * M, 1.6, NEAR_16M),
+    Case("shm", "unread", 1 * M, 1.7, NEAR_1M),
+    Case("shm", "unread", 16 * M, 1.7, NEAR_16M),
+    Case("shm", "match", 10_000, 1.3, (12_007,)),
+    Case("shm", "match-any", 10_000, 100, (12_007,)),
+    Case("tcp", "latency", 8, 1.05, SMALL),
+    Case("tcp", "rate", 8, 10, SMALL),
+    Case("tcp", "fresh", 64 * K, 1.5, NEAR_64K),
+    Case("tcp", "fresh", 1 * M, 1, NEAR_1M),
+    Case("tcp", "fresh", 16 * M, 1, NEAR_16M),
+    Case("shm", "start-and-finish", 0, 5, kind=Kind.WHOLE_JOB),
+    Case("shm", "idle", 2000, 1, kind=Kind.CPU_SHARE),
+)
+
+
+def with_neighbours() -> list[Case]:
+    """Every case, with the odd sizes around it under the same target."""
+    return [
+        replace(case, size=size)
+        for case in CASES
+        for size in sorted((case.size, *case.neighbours))
+    ]
+
+
+def sweep(transport: str) -> list[Case]:
+    """Fresh and unread at each power of two up to 64 MiB and an odd size between."""
+    powers = [1 << exponent for exponent in range(27)]
+    sizes = sorted({*powers, *(power * 3 // 2 | 1 for power in powers[:-1])})
+    return [
+        Case(transport, workload, size, None)
+        for workload in ("fresh", "unread")
+        for size in sizes
+    ]

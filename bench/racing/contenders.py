@@ -1,0 +1,120 @@
+"""Finds the installed peers, and knows how each contender is launched on each transport."""
+
+import os
+import re
+import shutil
+import subprocess
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from .cases import TRANSPORTS
+
+BENCH = Path(__file__).resolve().parent.parent
+BUILD = BENCH.parent / "build-bench"
+PREFIX = BUILD / "prefix"
+OURS = "mpj"
+
+UCX = {
+    "shm": ["UCX_TLS=sm,self"],
+    "tcp": ["UCX_TLS=tcp,self", "UCX_NET_DEVICES=lo"],
+}
+
+
+@dataclass(frozen=True)
+class Contender:
+    """One library, set up for one transport."""
+
+    name: str
+    transport: str
+    program: Path
+    mpicc: Path | None  # None for this project
+    settings: tuple[str, ...]  # NAME=VALUE
+    launcher: tuple[str, ...]
+
+    @property
+    def command(self) -> list[str]:
+        return [*self.launcher, str(self.program)]
+
+    @property
+    def environment(self) -> dict[str, str]:
+        return {**os.environ, **dict(each.split("=", 1) for each in self.settings)}
+
+
+def output_of(*command: str | Path) -> str:
+    return subprocess.run(
+        command, capture_output=True, text=True, timeout=30, check=False
+    ).stdout
+
+
+def ours() -> Iterator[Contender]:
+    launcher = (str(PREFIX / "bin/mpjexec"), "-n", "2", "--bind", "core")
+    for transport in TRANSPORTS:
+        settings = (f"MPJ_DEVICE={transport}",)
+        yield Contender(OURS, transport, BUILD / OURS, None, settings, launcher)
+
+
+def open_mpi(name: str, mpicc: Path, mpiexec: Path) -> Iterator[Contender]:
+    launcher = (str(mpiexec), "--allow-run-as-root", "-n", "2", "--bind-to", "core")
+    ob1 = {
+        "shm": ["OMPI_MCA_btl=self,sm"],
+        "tcp": ["OMPI_MCA_btl=self,tcp", "OMPI_MCA_btl_tcp_if_include=lo"],
+    }
+    ucx = [
+        "OMPI_MCA_pml_ucx_tls=any",
+        "OMPI_MCA_pml_ucx_devices=any",
+        "OMPI_MCA_btl=self",  # the others go unused, and take a second to open
+    ]
+    for transport in TRANSPORTS:
+        for pml, extra in (("ob1", ob1[transport]), ("ucx", ucx + UCX[transport])):
+            settings = (f"OMPI_MCA_pml={pml}", *extra)
+            yield Contender(
+                f"{name}-{pml}", transport, BUILD / name, mpicc, settings, launcher
+            )
+
+
+def mpich(name: str, mpicc: Path, mpiexec: Path) -> Iterator[Contender]:
+    launcher = (str(mpiexec), "-n", "2", "-bind-to", "core")
+    # NOLOCAL sends through the network module. Of the two, libfabric is faster on TCP.
+    network = ["MPIR_CVAR_NOLOCAL=1"]
+    if re.search(r"Device:.*ofi", output_of(mpicc.with_name("mpichversion"))):
+        network += ["MPIR_CVAR_CH4_NETMOD=ofi", "FI_PROVIDER=tcp", "FI_TCP_IFACE=lo"]
+    for transport in TRANSPORTS:
+        settings = (*UCX[transport], *(network if transport == "tcp" else []))
+        yield Contender(name, transport, BUILD / name, mpicc, settings, launcher)
+
+
+FAMILIES = (
+    ("openmpi", r"\((?:Open MPI|OpenRTE)\) (\S+)", open_mpi),
+    ("mpich", r"HYDRA build details:\s+Version:\s+(\S+)", mpich),
+)
+
+
+def installations(path: str | None) -> Iterator[tuple[Path, Path]]:
+    """Each mpicc and its mpiexec on a search path, under Debian's names too."""
+    for suffix in (".openmpi", ".mpich", ""):
+        if mpicc := shutil.which(f"mpicc{suffix}", path=path):
+            mpiexec = Path(mpicc).with_name(f"mpiexec{suffix}")
+            if mpiexec.exists():
+                yield Path(mpicc).absolute(), mpiexec.absolute()
+
+
+def identify(mpicc: Path, mpiexec: Path) -> Iterator[Contender]:
+    banner = output_of(mpiexec, "--version")
+    for family, pattern, contenders in FAMILIES:
+        if version := re.search(pattern, banner):
+            yield from contenders(f"{family}-{version[1]}", mpicc, mpiexec)
+
+
+def find(prefixes: Sequence[str]) -> list[Contender]:
+    """This project, then the peers. Of two with one version, the first found is kept."""
+    tools = []
+    for prefix in prefixes:
+        if not (under_prefix := list(installations(f"{prefix}/bin"))):
+            raise SystemExit(f"{prefix}/bin has no mpicc with an mpiexec beside it")
+        tools += under_prefix
+    found: dict[tuple[str, str], Contender] = {}
+    for mpicc, mpiexec in [*tools, *installations(None)]:
+        for peer in identify(mpicc, mpiexec):
+            found.setdefault((peer.name, peer.transport), peer)
+    return [*ours(), *found.values()]

@@ -1,0 +1,15 @@
+/* The calls that a workload may make, mapped to mpjdev or, with BENCH_MPI, to a peer's MPI.
+ * Invariant: both mappings have the same names, and a call that fails ends the job.
+ *
+ * Messages are bytes and travel between the ranks of the whole job. A `struct comm_buffer` is
+ * mpjdev's buffer; MPI has none, so there the same calls take the array form, its fastest. */
+#ifndef BENCH_COMM_H
+#define BENCH_COMM_H
+
+#ifdef BENCH_MPI
+#include "comm_mpi.h"
+#else
+#include "comm_mpjdev.h"
+#endif
+
+#endif

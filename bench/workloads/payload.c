@@ -1,0 +1,56 @@
+/* The loops behind payload.h. The race compiles them once and links that object into every
+ * contender. Invariant: word i of a message is serial + i * STEP, the last one cut short. */
+#include "payload.h"
+
+#include <err.h>
+#include <inttypes.h>
+#include <stdlib.h>
+
+#ifdef __x86_64__
+#define VECTORISED __attribute__((target_clones("avx2", "default")))
+#else
+#define VECTORISED
+#endif
+
+/* Odd, and changes every byte from one word to the next. */
+#define STEP UINT64_C(0x9e3779b97f4a7c15)
+
+VECTORISED static uint64_t fill_words(uint8_t *data, size_t count, uint64_t word)
+{
+#pragma GCC unroll 4
+    for (size_t i = 0; i < count; i++, word += STEP)
+        memcpy(data + i * sizeof word, &word, sizeof word);
+    return word;
+}
+
+VECTORISED static uint64_t wrong_bits_in_words(const uint8_t *data, size_t count, uint64_t word)
+{
+    uint64_t wrong = 0;
+
+#pragma GCC unroll 4
+    for (size_t i = 0; i < count; i++, word += STEP) {
+        uint64_t found;
+
+        memcpy(&found, data + i * sizeof found, sizeof found);
+        wrong |= found ^ word;
+    }
+    return wrong;
+}
+
+void payload_fill_any(uint8_t *data, size_t size, uint64_t serial)
+{
+    size_t tail = size % sizeof serial;
+    uint64_t last = fill_words(data, size / sizeof serial, serial);
+
+    memcpy(data + size - tail, &last, tail);
+}
+
+void payload_check_any(const uint8_t *data, size_t size, uint64_t serial)
+{
+    size_t words = size / sizeof serial;
+    size_t tail = size % sizeof serial;
+    uint64_t last = serial + words * STEP;
+
+    if (wrong_bits_in_words(data, words, serial) || memcmp(data + size - tail, &last, tail) != 0)
+        errx(EXIT_FAILURE, "message %" PRIu64 " of %zu bytes is not what was sent", serial, size);
+}

@@ -1,0 +1,31 @@
+/* Writes and checks every byte of a message.
+ * Invariant: the bytes depend on both the message's serial number and their place in it, so stale
+ * or misplaced data fails the check. */
+#ifndef BENCH_PAYLOAD_H
+#define BENCH_PAYLOAD_H
+
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+void payload_fill_any(uint8_t *data, size_t size, uint64_t serial);
+
+/* Ends the job unless `data` is what payload_fill wrote for `serial`. */
+void payload_check_any(const uint8_t *data, size_t size, uint64_t serial);
+
+/* One word is handled inline: a call would be a tenth of the shortest times measured. */
+static inline void payload_fill(uint8_t *data, size_t size, uint64_t serial)
+{
+    if (size == sizeof serial)
+        memcpy(data, &serial, sizeof serial);
+    else
+        payload_fill_any(data, size, serial);
+}
+
+static inline void payload_check(const uint8_t *data, size_t size, uint64_t serial)
+{
+    if (size != sizeof serial || memcmp(data, &serial, sizeof serial) != 0)
+        payload_check_any(data, size, serial);
+}
+
+#endif

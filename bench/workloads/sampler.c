@@ -1,0 +1,118 @@
+/* Warms a workload up, then samples it between readings of the cores' distance.
+ * Invariant: rank 0's clock makes every decision, and nothing is printed while a case runs, since
+ * that would wake the launcher on one of the two cores. */
+#include "sampler.h"
+
+#include "clock.h"
+#include "distance.h"
+
+#include <err.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    MAX_SAMPLES = 4096,
+    PAGE = 4096
+};
+
+struct sample {
+    double cost, line_before, line_after;
+};
+
+static size_t as_rank_0_says(size_t value)
+{
+    comm_bcast(&value, sizeof value, 0);
+    return value;
+}
+
+static uint8_t *new_array(size_t size)
+{
+    void *array;
+
+    if (posix_memalign(&array, PAGE, size) != 0)
+        errx(EXIT_FAILURE, "no memory for an array of %zu bytes", size);
+    explicit_bzero(array, size); /* takes the page faults now */
+    return array;
+}
+
+static struct trial open_trial(const struct workload *workload, size_t size)
+{
+    struct trial trial = {
+        .size = size,
+        .rank = comm_rank(),
+        .other = 1 - comm_rank(),
+        .out = new_array(size * workload->array_scale),
+        .in = new_array(size * workload->array_scale),
+    };
+
+    if (workload->new_buffer) {
+        workload->new_buffer(size, &trial.out_buffer);
+        workload->new_buffer(size, &trial.in_buffer);
+    }
+    return trial;
+}
+
+static void close_trial(const struct workload *workload, struct trial *trial)
+{
+    if (workload->new_buffer) {
+        comm_buffer_free(&trial->in_buffer);
+        comm_buffer_free(&trial->out_buffer);
+    }
+    free(trial->in);
+    free(trial->out);
+}
+
+/* Returns how many repeats fill a sample. */
+static size_t warm_up(const struct workload *workload, struct trial *trial, struct budget budget)
+{
+    double deadline = now_us() + budget.per_case / 5;
+    size_t repeats = 1;
+
+    do {
+        double start = now_us();
+
+        workload->run(trial, repeats);
+        double fitting = (double)repeats * budget.per_sample / (now_us() - start);
+
+        repeats = as_rank_0_says((size_t)fitting + 1);
+    } while (as_rank_0_says(now_us() < deadline));
+    return repeats;
+}
+
+static struct sample take_sample(const struct workload *workload, struct trial *trial,
+                                 size_t repeats)
+{
+    struct sample sample;
+
+    sample.line_before = distance_measure();
+    sample.cost = workload->run(trial, repeats);
+    sample.line_after = distance_measure();
+    return sample;
+}
+
+static void print_samples(const char *label, const char *unit, const struct sample *samples,
+                          size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        printf("%-16s %11.4f %-2s  cache line %.4f us before, %.4f us after\n", label,
+               samples[i].cost, unit, samples[i].line_before, samples[i].line_after);
+    fflush(stdout);
+}
+
+void sample_case(const char *label, const struct workload *workload, size_t size,
+                 struct budget budget)
+{
+    static struct sample samples[MAX_SAMPLES];
+    struct trial trial = open_trial(workload, size);
+    size_t repeats = workload->is_cpu_share ? 1 : warm_up(workload, &trial, budget);
+    double deadline = workload->is_cpu_share ? 0 : now_us() + budget.per_case;
+    size_t count = 0;
+
+    do
+        samples[count++] = take_sample(workload, &trial, repeats);
+    while (as_rank_0_says(now_us() < deadline) && count < MAX_SAMPLES);
+    if (trial.rank == 0)
+        print_samples(label, workload->is_cpu_share ? "%" : "us", samples, count);
+    close_trial(workload, &trial);
+}

@@ -1,0 +1,39 @@
+/* What a workload is; main.c names them all.
+ * Invariant: a workload checks what it receives, and leaves no message in flight. */
+#ifndef BENCH_WORKLOAD_H
+#define BENCH_WORKLOAD_H
+
+#include "comm.h"
+
+#include <stdbool.h>
+
+enum {
+    RATE_WINDOW = 64
+};
+
+/* One rank's state for one workload at one size. It lasts over all the samples. */
+struct trial {
+    size_t size;
+    int rank, other;
+    uint64_t serial; /* numbers the messages, alike on both ranks */
+    uint8_t *out, *in;
+    struct comm_buffer out_buffer, in_buffer;
+};
+
+/* Both ranks call it. On rank 0 it returns the mean cost of an operation over `repeats` runs. */
+typedef double workload_fn(struct trial *trial, size_t repeats);
+
+struct workload {
+    const char *name;
+    workload_fn *run;
+    size_t array_scale; /* `out` and `in` each hold this many bytes for each unit of size */
+    void (*new_buffer)(size_t size, struct comm_buffer *buffer); /* NULL if it uses no buffers */
+    bool is_cpu_share; /* runs once and gives a percentage, not microseconds */
+    const char *summary;
+};
+
+workload_fn run_fresh, run_buffer, run_lent, run_unread; /* ping_pong.c */
+workload_fn run_rate, run_match, run_match_any_source;   /* many_pending.c */
+workload_fn run_idle;                                    /* idle.c */
+
+#endif
