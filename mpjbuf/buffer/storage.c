@@ -1,0 +1,73 @@
+/* Makes storage, and releases its memory exactly once, when the last reference goes. */
+#include "buffer/storage.h"
+
+#include <stdlib.h>
+
+static void *heap_allocate(void *context, size_t *capacity)
+{
+    (void)context;
+    return malloc(*capacity);
+}
+
+static void heap_release(void *context, void *memory, size_t capacity)
+{
+    (void)context;
+    (void)capacity;
+    free(memory);
+}
+
+const mpjbuf_allocator_t mpjb_heap_allocator = {.allocate = heap_allocate, .release = heap_release};
+
+static int storage_new(void *context, mpjbuf_storage_t **storage)
+{
+    *storage = malloc(sizeof **storage);
+    if (!*storage)
+        return mpj_fail(MPJ_ENOMEM, "no memory to keep track of a buffer's storage");
+    **storage = (mpjbuf_storage_t){.references = 1, .context = context};
+    return MPJ_OK;
+}
+
+int mpjb_storage_allocate(const mpjbuf_allocator_t *allocator, size_t capacity,
+                          mpjbuf_storage_t **storage)
+{
+    mpjbuf_storage_t *made;
+    int error = storage_new(allocator->context, &made);
+
+    if (error)
+        return error;
+    made->capacity = capacity;
+    made->release_allocated = allocator->release;
+    if (capacity <= PTRDIFF_MAX)
+        made->memory = allocator->allocate(allocator->context, &made->capacity);
+    if (!made->memory) {
+        free(made);
+        return mpj_fail(MPJ_ENOMEM, "no memory for a buffer of %zu bytes", capacity);
+    }
+    *storage = made;
+    return MPJ_OK;
+}
+
+int mpjb_storage_adopt(void (*release)(void *context), void *context, mpjbuf_storage_t **storage)
+{
+    int error = storage_new(context, storage);
+
+    if (!error)
+        (*storage)->release_adopted = release;
+    return error;
+}
+
+void mpjbuf_storage_release(mpjbuf_storage_t *storage)
+{
+    if (!storage)
+        return;
+    /* Release pairs with storage_is_shared; acquire, with the other holders' decrements. A sole
+     * holder needs no decrement, since nobody else could take a reference. */
+    if (storage_is_shared(storage) &&
+        atomic_fetch_sub_explicit(&storage->references, 1, memory_order_acq_rel) > 1)
+        return;
+    if (storage->release_allocated)
+        storage->release_allocated(storage->context, storage->memory, storage->capacity);
+    else
+        storage->release_adopted(storage->context);
+    free(storage);
+}

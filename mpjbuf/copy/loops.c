@@ -1,0 +1,134 @@
+/* Checks a strided region, reduces it to the fewest loops, and runs them.
+ * Invariant: every block of a plan lies in the array, at an offset that fits a ptrdiff_t. */
+#include "copy/kernels.h"
+
+static bool is_empty(const mpjbuf_dim_t *dims, size_t ndims)
+{
+    for (size_t i = 0; i < ndims; i++)
+        if (dims[i].extent == 0)
+            return true;
+    return false;
+}
+
+/* The lowest and highest elements of a region, and how many it names. */
+struct reach {
+    ptrdiff_t lowest;
+    ptrdiff_t highest;
+    size_t count;
+};
+
+/* False on overflow. */
+static bool extend(struct reach *reach, mpjbuf_dim_t dim)
+{
+    ptrdiff_t span;
+
+    if (__builtin_mul_overflow(reach->count, dim.extent, &reach->count) ||
+        __builtin_mul_overflow(dim.extent - 1, dim.stride, &span))
+        return false;
+    if (span < 0)
+        return !__builtin_add_overflow(reach->lowest, span, &reach->lowest);
+    return !__builtin_add_overflow(reach->highest, span, &reach->highest);
+}
+
+static int check_region(size_t element_size, size_t length, size_t offset, const mpjbuf_dim_t *dims,
+                        size_t ndims, size_t *count)
+{
+    struct reach reach = {(ptrdiff_t)offset, (ptrdiff_t)offset, 1};
+
+    if (!copy_is_inside(offset, length, element_size))
+        return mpj_fail(MPJ_EBOUNDS, "the region starts at element %zu, outside an array of %zu",
+                        offset, length);
+    for (size_t i = 0; i < ndims; i++)
+        if (!extend(&reach, dims[i]))
+            return mpj_fail(MPJ_EBOUNDS,
+                            "the region overflows at dimension %zu, of extent %zu and stride %td",
+                            i, dims[i].extent, dims[i].stride);
+    if (reach.lowest < 0 || !copy_is_inside((size_t)reach.highest, length, element_size))
+        return mpj_fail(MPJ_EBOUNDS, "the region reaches element %td, outside an array of %zu",
+                        reach.lowest < 0 ? reach.lowest : reach.highest, length);
+    *count = reach.count;
+    return MPJ_OK;
+}
+
+static bool continues(struct copy_loop inner, ptrdiff_t stride)
+{
+    ptrdiff_t next;
+
+    return !__builtin_mul_overflow(inner.count, inner.stride, &next) && next == stride;
+}
+
+/* Puts a loop of two or more turns around the others, merging it if it only continues them. */
+static void enclose(struct copy_loops *loops, struct copy_loop outer)
+{
+    if (loops->depth == 0 && outer.stride == (ptrdiff_t)loops->block.size)
+        loops->block.size *= outer.count;
+    else if (loops->depth > 0 && continues(loops->loop[loops->depth - 1], outer.stride))
+        loops->loop[loops->depth - 1].count *= outer.count;
+    else
+        loops->loop[loops->depth++] = outer;
+}
+
+int mpjb_copy_plan_region(struct copy_block element, size_t length, size_t offset,
+                          const mpjbuf_dim_t *dims, size_t ndims, struct copy_loops *loops)
+{
+    loops->block = element;
+    loops->count = 0;
+    loops->depth = 0;
+    if (!dims && ndims)
+        return mpj_fail(MPJ_EINVAL, "the list of %zu dimensions is NULL", ndims);
+    if (is_empty(dims, ndims))
+        return MPJ_OK;
+
+    int error = check_region(element.size, length, offset, dims, ndims, &loops->count);
+    if (error)
+        return error;
+    loops->offset = offset * element.size;
+    for (size_t i = ndims; i-- > 0;)
+        if (dims[i].extent > 1)
+            enclose(loops,
+                    (struct copy_loop){dims[i].extent, dims[i].stride * (ptrdiff_t)element.size});
+    return MPJ_OK;
+}
+
+/* A kernel does the two innermost loops, and this walks any others. */
+struct walk {
+    struct copy_plane plane;
+    plane_kernel *kernel;
+    unsigned char *packed;
+};
+
+static void walk_planes(struct walk *walk, const struct copy_loop *loop, size_t depth,
+                        unsigned char *array)
+{
+    if (depth == 2) {
+        walk->kernel(&walk->plane, walk->packed, array);
+        walk->packed += walk->plane.block.size * walk->plane.inner.count * walk->plane.outer.count;
+        return;
+    }
+    for (size_t i = 0; i < loop[depth - 1].count; i++)
+        walk_planes(walk, loop, depth - 1, array + (ptrdiff_t)i * loop[depth - 1].stride);
+}
+
+static struct copy_loop loop_at(const struct copy_loops *loops, size_t level)
+{
+    if (level >= loops->depth)
+        return (struct copy_loop){1, 0};
+    return loops->loop[level];
+}
+
+void mpjb_copy_run_loops(const struct copy_loops *loops, enum copy_direction direction,
+                         const void *packed, const void *array)
+{
+    if (loops->count == 0)
+        return;
+
+    unsigned char *first = (unsigned char *)array + loops->offset;
+    struct walk walk = {.plane = {loops->block, loop_at(loops, 0), loop_at(loops, 1)},
+                        .packed = (unsigned char *)packed};
+
+    walk.kernel = mpjb_kernel_for_plane(&walk.plane, direction);
+    if (loops->depth <= 2)
+        walk.kernel(&walk.plane, walk.packed, first);
+    else
+        walk_planes(&walk, loops->loop, loops->depth, first);
+}
