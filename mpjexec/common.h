@@ -1,0 +1,39 @@
+/* What every part of the launcher needs: giving up, memory, and a growing run of bytes. */
+#ifndef MPJEXEC_COMMON_H
+#define MPJEXEC_COMMON_H
+
+#include <stddef.h>
+
+/* Exit statuses, as shells use them. */
+enum {
+    STATUS_FAILED = 1,
+    STATUS_BAD_USAGE = 2,
+    STATUS_CANNOT_RUN = 126,
+    STATUS_NOT_FOUND = 127,
+    STATUS_SIGNAL_BASE = 128,
+};
+
+/* The status that a shell would report for what waitpid gave. */
+int shell_status(int wait_status);
+
+/* Prints one line on standard error and exits. */
+_Noreturn void die(int status, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+/* Dies, saying that it cannot do `what`, if a system call or a libuv call gave a failure. */
+int must(int result, const char *what);
+void must_uv(int result, const char *what);
+
+/* Zeroed memory. Dies if there is none. */
+void *allocate(size_t count, size_t size) __attribute__((returns_nonnull));
+
+/* Empty when zeroed. */
+struct bytes {
+    char *data;
+    size_t length;
+    size_t capacity;
+};
+
+void bytes_append(struct bytes *bytes, const char *data, size_t length);
+void bytes_free(struct bytes *bytes);
+
+#endif

@@ -1,0 +1,150 @@
+/* Uses posix_spawn, not uv_spawn: the launcher reaps orphans too, so it must own waitpid, and a
+ * SIGHUP ignored by nohup must stay ignored. A rank inherits its CPU and variables from the
+ * launcher, which takes them on itself just before each start. */
+#include "spawner.h"
+
+#include "binding.h"
+#include "common.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <spawn.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
+#include <sys/resource.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+enum {
+    LAUNCHER_OWN_FILES = 32,
+    /* Ranks inherit the limit, and need a few descriptors for each peer besides their own. */
+    RANK_FILES_PER_PEER = 8,
+    RANK_OWN_FILES = 256,
+};
+
+static void raise_file_limit(const struct placement *placement)
+{
+    rlim_t needed = (rlim_t)placement->ranks * CHANNEL_COUNT + LAUNCHER_OWN_FILES;
+    rlim_t wanted = (rlim_t)placement->job_size * RANK_FILES_PER_PEER + RANK_OWN_FILES;
+    struct rlimit limit;
+
+    must(getrlimit(RLIMIT_NOFILE, &limit), "read the limit on open files");
+    if (limit.rlim_max < needed)
+        die(STATUS_FAILED, "%d ranks need %llu open files, but the hard limit (ulimit -Hn) is %llu",
+            placement->ranks, (unsigned long long)needed, (unsigned long long)limit.rlim_max);
+    if (limit.rlim_cur >= wanted)
+        return;
+    limit.rlim_cur = MIN(wanted, limit.rlim_max);
+    must(setrlimit(RLIMIT_NOFILE, &limit), "raise the limit on open files");
+}
+
+static void export_number(const char *name, int number)
+{
+    char text[16];
+
+    snprintf(text, sizeof text, "%d", number);
+    must(setenv(name, text, 1), "set a variable");
+}
+
+static void run_on(const cpu_set_t *cpus)
+{
+    must(sched_setaffinity(0, sizeof *cpus, cpus), "bind to a core");
+}
+
+static void move_to_core_of(const struct spawner *spawner, int index)
+{
+    cpu_set_t one;
+
+    CPU_ZERO(&one);
+    CPU_SET(spawner->cpu_order[(size_t)index % spawner->cpu_count], &one);
+    run_on(&one);
+}
+
+static void restore_signals(posix_spawnattr_t *attributes)
+{
+    sigset_t signals;
+
+    sigemptyset(&signals);
+    posix_spawnattr_setsigmask(attributes, &signals);
+    sigaddset(&signals, SIGINT);
+    sigaddset(&signals, SIGTERM);
+    sigaddset(&signals, SIGPIPE);
+    posix_spawnattr_setsigdefault(attributes, &signals);
+    posix_spawnattr_setflags(attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
+}
+
+static pid_t spawn(const struct spawner *spawner, int rank, const int fds[CHANNEL_COUNT])
+{
+    char **command = spawner->placement.command;
+    posix_spawn_file_actions_t actions;
+    posix_spawnattr_t attributes;
+    pid_t pid;
+
+    posix_spawnattr_init(&attributes);
+    restore_signals(&attributes);
+    posix_spawn_file_actions_init(&actions);
+    int error =
+        posix_spawn_file_actions_adddup2(&actions, rank ? spawner->null_fd : STDIN_FILENO, 0) |
+        posix_spawn_file_actions_adddup2(&actions, fds[CHANNEL_OUT], STDOUT_FILENO) |
+        posix_spawn_file_actions_adddup2(&actions, fds[CHANNEL_ERR], STDERR_FILENO) |
+        posix_spawn_file_actions_adddup2(&actions, fds[CHANNEL_PMI], spawner->null_fd);
+    if (!error)
+        error = posix_spawnp(&pid, command[0], &actions, &attributes, command, environ);
+    posix_spawn_file_actions_destroy(&actions);
+    posix_spawnattr_destroy(&attributes);
+
+    if (error == ENOENT && !strchr(command[0], '/') && access(command[0], X_OK) == 0)
+        die(STATUS_NOT_FOUND, "cannot run %s: it is not in PATH; try ./%s", command[0], command[0]);
+    if (error)
+        die(error == ENOENT ? STATUS_NOT_FOUND : STATUS_CANNOT_RUN, "cannot run %s: %s", command[0],
+            strerror(error));
+    return pid;
+}
+
+pid_t spawner_start(struct spawner *spawner, int index, int fds[CHANNEL_COUNT])
+{
+    int rank = spawner->placement.first_rank + index;
+    int rank_fds[CHANNEL_COUNT];
+
+    for (int channel = 0; channel < CHANNEL_COUNT; channel++) {
+        int ends[2];
+
+        /* Output needs real pipes: a rank cannot open /dev/stdout if it is a socket. */
+        must(channel == CHANNEL_PMI ? socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends)
+                                    : pipe2(ends, O_CLOEXEC),
+             "open a channel to a rank");
+        fds[channel] = ends[0];
+        rank_fds[channel] = ends[1];
+    }
+    export_number("PMI_RANK", rank);
+    if (spawner->placement.bind_to_cores)
+        move_to_core_of(spawner, index);
+
+    pid_t pid = spawn(spawner, rank, rank_fds);
+    for (int channel = 0; channel < CHANNEL_COUNT; channel++)
+        close(rank_fds[channel]);
+    return pid;
+}
+
+void spawner_open(struct spawner *spawner, const struct placement *placement)
+{
+    raise_file_limit(placement);
+    spawner->placement = *placement;
+    spawner->null_fd = must(open("/dev/null", O_RDONLY | O_CLOEXEC), "open /dev/null");
+    export_number("PMI_FD", spawner->null_fd);
+    export_number("PMI_SIZE", placement->job_size);
+    if (!placement->bind_to_cores)
+        return;
+    must(sched_getaffinity(0, sizeof spawner->own_cpus, &spawner->own_cpus), "list the cores");
+    spawner->cpu_count = binding_order(&spawner->own_cpus, binding_core_of, spawner->cpu_order);
+}
+
+void spawner_close(struct spawner *spawner)
+{
+    if (spawner->placement.bind_to_cores)
+        run_on(&spawner->own_cpus);
+    close(spawner->null_fd);
+}

@@ -1,0 +1,28 @@
+/* mpjexec: starts the ranks of a job, lets them find each other, and sees the job to its end. */
+#include "job.h"
+#include "local/keeper.h"
+#include "options.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+/* Otherwise a pipe or the event loop would take the number of a closed standard stream. */
+static void fill_closed_standard_streams(void)
+{
+    int fd;
+
+    do
+        fd = open("/dev/null", O_RDWR);
+    while (fd >= 0 && fd <= STDERR_FILENO);
+    close(fd);
+}
+
+int main(int argc, char **argv)
+{
+    struct options options = options_parse(argc, argv);
+    sigset_t signals;
+
+    fill_closed_standard_streams();
+    keeper_start(&signals);
+    return job_run(&options, &signals);
+}
