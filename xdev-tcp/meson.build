@@ -1,0 +1,7 @@
+xdev_tcp_include = include_directories('.')
+
+libxdev_tcp = static_library('xdev-tcp', 'tcp.c',
+  include_directories: xdev_include,
+  dependencies: libuv_dep,
+  gnu_symbol_visibility: 'hidden',
+)

@@ -1,0 +1,8 @@
+xdev_include = [include_directories('.'), errors_include]
+
+libxdev = static_library('xdev',
+  'gate.c', 'greeting.c', 'mapping.c', 'place.c', 'self.c', 'socket.c',
+  include_directories: xdev_include,
+  dependencies: libuv_dep,
+  gnu_symbol_visibility: 'hidden',
+)

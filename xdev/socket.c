@@ -1,0 +1,62 @@
+#include "socket.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+struct xdev_socket *xdev_socket_new(uv_loop_t *loop, int fd, void (*ready)(void *), void *owner)
+{
+    if (fd < 0)
+        return NULL;
+
+    struct xdev_socket *socket = calloc(1, sizeof *socket);
+    int result = socket ? uv_poll_init(loop, &socket->poll, fd) : UV_ENOMEM;
+    if (result) {
+        free(socket);
+        close(fd);
+        errno = -result;
+        return NULL;
+    }
+    socket->fd = fd;
+    socket->ready = ready;
+    socket->owner = owner;
+    return socket;
+}
+
+static void on_poll(uv_poll_t *poll, int status, int events)
+{
+    struct xdev_socket *socket = (struct xdev_socket *)poll;
+
+    (void)events;
+    if (status < 0) {
+        socket->failed = true;
+        socket->events = 0;
+    }
+    socket->ready(socket->owner);
+}
+
+void xdev_socket_watch(struct xdev_socket *socket, int events)
+{
+    if (events == socket->events)
+        return;
+    socket->events = events;
+    uv_poll_start(&socket->poll, events, on_poll);
+}
+
+static void on_closed(uv_handle_t *handle)
+{
+    free(handle);
+}
+
+void xdev_socket_close(struct xdev_socket *socket)
+{
+    if (!socket)
+        return;
+    uv_close((uv_handle_t *)&socket->poll, on_closed);
+    close(socket->fd);
+}
+
+bool xdev_socket_would_block(void)
+{
+    return errno == EAGAIN || errno == EINTR;
+}
