@@ -23,8 +23,12 @@ threads_dep = dependency('threads')
 # Each folder is given the include paths of only what it may use, so includes point one way.
 subdir('mpjbuf')
 if libuv_dep.found()
+  subdir('xdev')
+  subdir('xdev-shm')
+  subdir('xdev-tcp')
   subdir('mpjdev')
   subdir('mpjexec')
+  subdir('bench')
 endif
 if check_dep.found()
   subdir('tests')

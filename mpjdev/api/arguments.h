@@ -1,0 +1,73 @@
+/* Checks the arguments that several calls share, and puts them in the engine's terms. None of
+ * these needs the lock. */
+#ifndef MPJDEV_ARGUMENTS_H
+#define MPJDEV_ARGUMENTS_H
+
+#include "p2p/request.h"
+
+/* The handle of every send that ended as it started, and of every call on MPJDEV_NO_RANK. */
+#define REQUEST_ALREADY_DONE ((mpjdev_request_t)1)
+
+static inline int check_output(const void *output, const char *name)
+{
+    return output ? MPJ_OK : mpj_fail(MPJ_EINVAL, "the place for the %s is NULL", name);
+}
+
+static inline int clear_request(mpjdev_request_t *request)
+{
+    if (request)
+        *request = MPJDEV_REQUEST_NULL;
+    return check_output(request, "request");
+}
+
+int refuse_array(const void *data, size_t count, mpjbuf_type_t type);
+
+static inline int array_bytes(const void *data, size_t count, mpjbuf_type_t type, size_t *bytes)
+{
+    size_t element_size = mpjbuf_element_size(type);
+
+    *bytes = count * element_size;
+    if (!element_size || count > mpjbuf_count_limit(MPJBUF_HOST_ORDER) || (!data && count))
+        return refuse_array(data, count, type);
+    return MPJ_OK;
+}
+
+static inline int array_as_message(const void *data, size_t count, mpjbuf_type_t type,
+                                   struct outgoing *message)
+{
+    size_t bytes;
+    int result = array_bytes(data, count, type, &bytes);
+
+    *message = (struct outgoing){
+        mpjbuf_header_encode(type, count), MPJBUF_HEADER_SIZE + bytes, {(uint8_t *)data}};
+    return result;
+}
+
+static inline int array_as_target(void *data, size_t count, mpjbuf_type_t type,
+                                  struct target *target)
+{
+    *target = (struct target){.data = data, .type = type};
+    return array_bytes(data, count, type, &target->capacity);
+}
+
+static inline void status_of_nothing(mpjdev_status_t *status, int error)
+{
+    if (status)
+        *status =
+            (mpjdev_status_t){.source = MPJDEV_NO_RANK, .tag = MPJDEV_ANY_TAG, .error = error};
+}
+
+void status_of_request(const struct mpjdev_request *request, mpjdev_status_t *status);
+
+/* With the lock: frees a request that is done, and gives its result. */
+static inline int conclude(struct mpjdev_request *request, mpjdev_status_t *status)
+{
+    int result = request->error ? request_report_error(request) : MPJ_OK;
+
+    if (status)
+        status_of_request(request, status);
+    request_free(request);
+    return result;
+}
+
+#endif

@@ -1,0 +1,122 @@
+/* The public calls that send. */
+#include "api/arguments.h"
+#include "lend/pool.h"
+#include "p2p/send.h"
+#include "progress/wait.h"
+
+/* A checked call. `buf` is NULL for an array. */
+struct send_call {
+    const struct mpjdev_comm *comm;
+    struct match_key key;
+    struct outgoing message;
+    const mpjbuf_t *buf;
+};
+
+static inline int buffer_as_message(const mpjbuf_t *buf, struct outgoing *message)
+{
+    const void *bytes;
+    size_t size;
+    int result = mpjbuf_bytes(buf, &bytes, &size);
+
+    *message = (struct outgoing){0};
+    if (!result && size) {
+        memcpy(&message->head, bytes, MPJBUF_HEADER_SIZE);
+        message->size = size;
+        message->body.bytes = (uint8_t *)bytes + MPJBUF_HEADER_SIZE;
+    }
+    return result;
+}
+
+/* Leaves the lock. With no `handle`, it waits for the send to end. */
+static int send_by_request(const struct send_call *call, mpjdev_request_t *handle)
+{
+    struct mpjdev_request *request = request_new();
+    int result = request ? MPJ_OK : MPJ_ENOMEM;
+
+    if (request) {
+        request->comm = call->comm;
+        send_start(request, call->key, &call->message,
+                   call->buf ? mpjbuf_storage_retain(call->buf) : NULL, false);
+        if (handle) {
+            *handle = request;
+        } else {
+            wait_for_request(request);
+            result = conclude(request, NULL);
+        }
+    }
+    progress_leave();
+    return result;
+}
+
+static inline __attribute__((always_inline)) int send_message(mpjdev_comm_t comm_handle,
+                                                              struct outgoing message,
+                                                              const mpjbuf_t *buf, int dest,
+                                                              int tag, mpjdev_request_t *handle)
+{
+    const struct mpjdev_comm *comm = comm_find(comm_handle);
+
+    if (!comm)
+        return comm_refuse(comm_handle);
+    if (tag < 0)
+        return mpj_fail(MPJ_EINVAL, "the tag is %d, but a send's must be 0 or more", tag);
+    if (dest != MPJDEV_NO_RANK) {
+        if (comm_check_rank(comm, dest, "destination"))
+            return MPJ_EINVAL;
+
+        struct match_key key = {comm->context, comm_to_world(comm, dest), tag};
+        progress_enter();
+        if ((buf && pool_can_lend(message.body.bytes, message.size)) ||
+            !send_at_once(key, &message))
+            return send_by_request(&(struct send_call){comm, key, message, buf}, handle);
+        progress_leave();
+    }
+    if (handle)
+        *handle = REQUEST_ALREADY_DONE;
+    return MPJ_OK;
+}
+
+int mpjdev_send(mpjdev_comm_t comm, const mpjbuf_t *buf, int dest, int tag)
+{
+    struct outgoing message;
+    int result = buffer_as_message(buf, &message);
+
+    return result ? result : send_message(comm, message, buf, dest, tag, NULL);
+}
+
+int mpjdev_isend(mpjdev_comm_t comm, const mpjbuf_t *buf, int dest, int tag,
+                 mpjdev_request_t *request)
+{
+    struct outgoing message;
+    int result = clear_request(request);
+
+    if (result || (result = buffer_as_message(buf, &message)))
+        return result;
+    return send_message(comm, message, buf, dest, tag, request);
+}
+
+int mpjdev_send_array(mpjdev_comm_t comm, const void *data, size_t count, mpjbuf_type_t type,
+                      int dest, int tag)
+{
+    struct outgoing message;
+    int result = array_as_message(data, count, type, &message);
+
+    return result ? result : send_message(comm, message, NULL, dest, tag, NULL);
+}
+
+int mpjdev_isend_array(mpjdev_comm_t comm, const void *data, size_t count, mpjbuf_type_t type,
+                       int dest, int tag, mpjdev_request_t *request)
+{
+    struct outgoing message;
+    int result = clear_request(request);
+
+    if (result || (result = array_as_message(data, count, type, &message)))
+        return result;
+    return send_message(comm, message, NULL, dest, tag, request);
+}
+
+int mpjdev_buffer_new(size_t capacity_hint, mpjbuf_t **buf)
+{
+    if (!comm_find(MPJDEV_WORLD))
+        return comm_refuse(MPJDEV_WORLD);
+    return mpjbuf_new_with(&pool_allocator, capacity_hint, buf);
+}

@@ -1,0 +1,27 @@
+/* This rank's open transports, and the choice among them for each peer. */
+#ifndef MPJDEV_DEVICES_H
+#define MPJDEV_DEVICES_H
+
+#include <pmi_client.h>
+#include <xdev.h>
+
+enum {
+    MAX_DEVICES = 3
+};
+
+struct devices {
+    int count;
+    struct xdev *open[MAX_DEVICES]; /* in order of preference */
+};
+
+extern struct devices devices;
+
+/* Opens what MPJ_DEVICE and the job call for, and trades addresses with the other ranks. Both
+ * arguments must last until devices_close, which is due after a failure too. */
+int devices_open(const struct xdev_config *config, struct pmi_client *pmi);
+void devices_close(void);
+
+/* Ends in the configuration's `opened` or `unreachable`, perhaps at once. */
+void devices_connect(int rank);
+
+#endif

@@ -1,0 +1,140 @@
+/* Joins and leaves the job: starts each part in order, and stops them in reverse. */
+#include "boot/devices.h"
+#include "boot/host.h"
+#include "boot/settings.h"
+#include "comm.h"
+#include "lend/loan.h"
+#include "lend/pool.h"
+#include "p2p/peer.h"
+#include "p2p/receive.h"
+#include "progress/helper.h"
+#include "progress/progress.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+static pthread_mutex_t job_mutex = PTHREAD_MUTEX_INITIALIZER;
+static size_t inits; /* not yet matched by a finish */
+static bool has_left;
+static struct pmi_client pmi;
+static struct xdev_config config;
+static bool placeholder[STDERR_FILENO + 1];
+
+/* A socket that took the number of a closed standard stream would get the program's output, and
+ * libuv aborts on closing one. A placeholder refuses reads and writes as the closed stream did. */
+static void hold_closed_streams(void)
+{
+    int fd;
+
+    while ((fd = open("/", O_PATH | O_CLOEXEC)) >= 0 && fd <= STDERR_FILENO)
+        placeholder[fd] = true;
+    if (fd >= 0)
+        close(fd);
+}
+
+static void release_closed_streams(void)
+{
+    for (int fd = 0; fd <= STDERR_FILENO; fd++) {
+        /* The program may have put a stream of its own there since. */
+        if (placeholder[fd] && fcntl(fd, F_GETFL) == O_PATH)
+            close(fd);
+        placeholder[fd] = false;
+    }
+}
+
+static void stop_engine(void)
+{
+    receive_stop();
+    loans_stop();
+    peers_stop();
+    requests_stop();
+    pool_stop();
+    devices_close();
+    progress_stop();
+}
+
+static int start_engine(void)
+{
+    int result = progress_start(pmi.ranks_on_host > host_usable_cores(pmi.launcher));
+
+    if (result)
+        return result;
+    config = (struct xdev_config){
+        .loop = &progress.loop,
+        .rank = pmi.rank,
+        .size = pmi.size,
+        .connect_timeout_ms = (int)settings.connect_timeout * 1000,
+        .ring_slots = settings.ring_slots,
+        .space_bytes = settings.loan_pool,
+        .launcher = pmi.launcher,
+        .opened = peer_opened,
+        .unreachable = peer_unreachable,
+    };
+    receive_start();
+    loans_start();
+    if ((result = peers_start(pmi.rank, pmi.size)) || (result = devices_open(&config, &pmi)) ||
+        (result = pool_start()) || (result = helper_start()))
+        stop_engine();
+    return result;
+}
+
+static int join(void)
+{
+    int result = settings_load();
+
+    if (result || (result = pmi_open(&pmi, (int)settings.init_timeout * 1000)))
+        return result;
+    hold_closed_streams();
+    result = start_engine();
+    if (result) {
+        /* The launcher cannot be greeted twice, and a second try must not become rank 0 of 1. */
+        has_left = pmi.fd >= 0;
+        pmi_abandon(&pmi);
+        release_closed_streams();
+        return result;
+    }
+    comms_start(pmi.rank, pmi.size);
+    return MPJ_OK;
+}
+
+static int leave(void)
+{
+    progress_enter();
+    comms_stop();
+    receive_no_more();
+    peers_take_leave();
+    progress_leave();
+
+    helper_stop();
+    stop_engine();
+    release_closed_streams();
+    has_left = true;
+    return pmi_finalize(&pmi);
+}
+
+int mpjdev_init(void)
+{
+    int result = MPJ_OK;
+
+    pthread_mutex_lock(&job_mutex);
+    if (has_left)
+        result = mpj_fail(MPJ_ESTATE, "this rank has left the job, and cannot join it again");
+    else if (!inits)
+        result = join();
+    inits += !result;
+    pthread_mutex_unlock(&job_mutex);
+    return result;
+}
+
+int mpjdev_finish(void)
+{
+    int result = MPJ_OK;
+
+    pthread_mutex_lock(&job_mutex);
+    if (!inits)
+        result = mpj_fail(MPJ_ESTATE, "mpjdev_finish was called more often than mpjdev_init");
+    else if (!--inits)
+        result = leave();
+    pthread_mutex_unlock(&job_mutex);
+    return result;
+}

@@ -1,0 +1,144 @@
+/* mpjdev: sends typed messages between the ranks of a job.
+ *
+ * A message is an envelope (communicator, source, tag) and a sequence of typed sections. An array
+ * is a message of one section, so either kind of send meets either kind of receive. Messages from
+ * one sender that fit the same receive arrive in the order in which they were sent.
+ *
+ * Calls return MPJ_OK or a negative code, and mpj_last_error() then has the details. Besides the
+ * errors named at each call, any may return MPJ_EINVAL (a bad handle, rank, tag or pointer),
+ * MPJ_ENOMEM, and MPJ_ESTATE outside mpjdev_init ... mpjdev_finish.
+ *
+ * Any thread may make any call at any time. A buffer or a request is used by one thread at a time.
+ */
+#ifndef MPJDEV_H
+#define MPJDEV_H
+
+#include <mpjbuf.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct mpjdev_comm *mpjdev_comm_t;
+typedef struct mpjdev_request *mpjdev_request_t;
+
+#define MPJDEV_WORLD ((mpjdev_comm_t)1) /* every rank of the job */
+#define MPJDEV_SELF ((mpjdev_comm_t)2)  /* this rank alone */
+#define MPJDEV_REQUEST_NULL ((mpjdev_request_t)0)
+
+enum {
+    MPJDEV_ANY_SOURCE = -1,
+    MPJDEV_ANY_TAG = -2, /* tags themselves run from 0 to INT_MAX */
+    MPJDEV_NO_RANK = -3  /* talking to it succeeds at once and moves nothing */
+};
+
+/* What a receive met. Wherever a call takes one, it may be NULL. Where there was no message (a
+ * send, a null request, MPJDEV_NO_RANK) the source is MPJDEV_NO_RANK, the tag MPJDEV_ANY_TAG and
+ * the rest zero. */
+typedef struct {
+    int source; /* with MPJ_EPEER, the rank that has gone */
+    int tag;
+    int error;          /* the operation's own result */
+    size_t bytes;       /* the message's size as a buffer, section headers included */
+    mpjbuf_type_t type; /* the first section's element type; NULL if there is no section */
+    size_t count;       /* the first section's elements */
+    uint64_t reserved[3];
+} mpjdev_status_t;
+
+/* ---- The job ---- */
+
+/* Joins the job; with no launcher the program is rank 0 of 1. Calls are counted, so two libraries
+ * may each pair one with mpjdev_finish. The first changes the environment variable PMI_FD, so
+ * that programs which this one starts do not take its place in the job.
+ * Errors: MPJ_EINVAL (a bad MPJ_* setting), MPJ_ELAUNCHER, MPJ_ETIMEOUT, MPJ_ESYSTEM, and
+ * MPJ_ESTATE once the job has been left. */
+MPJ_API MPJ_MUST_USE int mpjdev_init(void);
+
+/* The last call leaves the job. It is no barrier: it delivers what this rank sent, drops what it
+ * did not receive, and frees every request. Buffers stay valid. No other thread may be in a call.
+ * Errors: MPJ_ELAUNCHER. */
+MPJ_API int mpjdev_finish(void);
+
+/* This rank's number in `comm`, and the number of ranks; or a negative code. */
+MPJ_API int mpjdev_id(mpjdev_comm_t comm);
+MPJ_API int mpjdev_size(mpjdev_comm_t comm);
+
+/* Like mpjbuf_new, but ranks of the same host receive the buffer without a copy. The caller frees
+ * it with mpjbuf_free, before or after mpjdev_finish. */
+MPJ_API MPJ_MUST_USE int mpjdev_buffer_new(size_t capacity_hint, mpjbuf_t **buf);
+
+/* ---- Sending ----
+ * A send ends when its memory may be used again, which for a large message is after a receive has
+ * matched it. Errors: MPJ_EPEER if `dest` has finished or died. */
+
+/* `buf` must be committed (else MPJ_ESTATE, or the error of its failed write), and stays the
+ * caller's, unchanged. */
+MPJ_API MPJ_MUST_USE int mpjdev_send(mpjdev_comm_t comm, const mpjbuf_t *buf, int dest, int tag);
+
+/* Sends `count` items as one section. MPJ_ETYPE for MPJBUF_BLOB, which needs a buffer. */
+MPJ_API MPJ_MUST_USE int mpjdev_send_array(mpjdev_comm_t comm, const void *data, size_t count,
+                                           mpjbuf_type_t type, int dest, int tag);
+
+/* These start the send and give a request, which the caller must end with a wait. A buffer that
+ * owns its storage may be cleared or freed at once; an array, or the memory under a wrapped or
+ * opened buffer, must stay as it is until the request ends. A bad argument is refused here and
+ * leaves MPJDEV_REQUEST_NULL; MPJ_EPEER comes from the wait. */
+MPJ_API MPJ_MUST_USE int mpjdev_isend(mpjdev_comm_t comm, const mpjbuf_t *buf, int dest, int tag,
+                                      mpjdev_request_t *request);
+MPJ_API MPJ_MUST_USE int mpjdev_isend_array(mpjdev_comm_t comm, const void *data, size_t count,
+                                            mpjbuf_type_t type, int dest, int tag,
+                                            mpjdev_request_t *request);
+
+/* ---- Receiving ----
+ * MPJ_ETRUNCATE (the space is too small) and MPJ_ETYPE write nothing, fill the status and consume
+ * the message. MPJ_EPEER means that `source` has finished or died with no such message sent; for
+ * MPJDEV_ANY_SOURCE, that every other rank has. */
+
+/* Replaces the contents of `buf`, which grows as needed and is left frozen, ready to read.
+ * MPJ_EFORMAT if the bytes that came are no buffer. */
+MPJ_API MPJ_MUST_USE int mpjdev_recv(mpjdev_comm_t comm, mpjbuf_t *buf, int source, int tag,
+                                     mpjdev_status_t *status);
+
+/* Receives a message of one section into room for `capacity` items. The element types must agree,
+ * unless either is MPJBUF_PACKED. */
+MPJ_API MPJ_MUST_USE int mpjdev_recv_array(mpjdev_comm_t comm, void *data, size_t capacity,
+                                           mpjbuf_type_t type, int source, int tag,
+                                           mpjdev_status_t *status);
+
+/* These post the receive and give a request, which the caller must end with a wait. Until then
+ * the buffer or array belongs to the library. A bad argument is refused here and leaves
+ * MPJDEV_REQUEST_NULL; the errors above come from the wait. */
+MPJ_API MPJ_MUST_USE int mpjdev_irecv(mpjdev_comm_t comm, mpjbuf_t *buf, int source, int tag,
+                                      mpjdev_request_t *request);
+MPJ_API MPJ_MUST_USE int mpjdev_irecv_array(mpjdev_comm_t comm, void *data, size_t capacity,
+                                            mpjbuf_type_t type, int source, int tag,
+                                            mpjdev_request_t *request);
+
+/* ---- Ending requests ----
+ * A request that has ended is freed and becomes MPJDEV_REQUEST_NULL, on error too. Waiting for
+ * MPJDEV_REQUEST_NULL succeeds at once. */
+
+/* Returns the operation's result. */
+MPJ_API MPJ_MUST_USE int mpjdev_wait(mpjdev_request_t *request, mpjdev_status_t *status);
+
+/* Ends all, and returns the result of the first in the array that failed. `statuses` is NULL or
+ * has `count` places. */
+MPJ_API MPJ_MUST_USE int mpjdev_wait_all(mpjdev_request_t *requests, size_t count,
+                                         mpjdev_status_t *statuses);
+
+/* ---- Collectives ----
+ * Every rank of `comm` makes the same calls in the same order, one at a time (a second thread
+ * gets MPJ_ESTATE). They never meet point-to-point messages. Errors: MPJ_EPEER. */
+
+/* Returns once every rank has called it. */
+MPJ_API MPJ_MUST_USE int mpjdev_barrier(mpjdev_comm_t comm);
+
+/* Copies the root's `count` items into every other rank's `data`. MPJ_ETYPE, MPJ_ETRUNCATE or
+ * MPJ_EUNDERFLOW where a rank's type or count is not the root's. */
+MPJ_API MPJ_MUST_USE int mpjdev_bcast_array(mpjdev_comm_t comm, void *data, size_t count,
+                                            mpjbuf_type_t type, int root);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,35 @@
+/* Hands out this rank's lendable space as storage for buffers. It has a lock of its own, and
+ * outlasts the job for as long as any buffer has storage from it. */
+#ifndef MPJDEV_POOL_H
+#define MPJDEV_POOL_H
+
+#include <mpjbuf_ext.h>
+
+/* Up to this size, copying a message costs less than lending it. */
+enum {
+    LARGEST_COPIED = 4096
+};
+
+struct pool_span {
+    uintptr_t start;
+    size_t size; /* 0 if no transport can lend */
+};
+
+/* Changes only in init and finish. */
+extern struct pool_span pool_span;
+
+/* Gives ordinary memory for small capacities, and when the pool is used up. */
+extern const mpjbuf_allocator_t pool_allocator;
+
+int pool_start(void);
+void pool_stop(void);
+
+/* From now on a freed block is neither wiped nor given out again. */
+void pool_keep_contents(void);
+
+static inline bool pool_can_lend(const void *bytes, size_t size)
+{
+    return size > LARGEST_COPIED && (uintptr_t)bytes - pool_span.start < pool_span.size;
+}
+
+#endif

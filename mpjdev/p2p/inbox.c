@@ -1,0 +1,147 @@
+/* Takes frames from the links, checks their form, and hands each to its protocol. A frame that
+ * makes no sense ends its link, since nothing after it can be trusted. */
+#include "lend/loan.h"
+#include "p2p/peer.h"
+#include "p2p/receive.h"
+#include "p2p/send.h"
+#include "p2p/transfer.h"
+
+/* Staying with a link that has frames saves looking at the others after each one. */
+enum {
+    LONGEST_STREAK = 32
+};
+
+static bool is_message_size(uint64_t size)
+{
+    return !size || (size >= MPJBUF_HEADER_SIZE && size <= PTRDIFF_MAX);
+}
+
+static bool is_envelope(struct frame_envelope envelope)
+{
+    return envelope.tag >= 0;
+}
+
+static inline int on_short(struct peer *peer, struct xdev_frame frame)
+{
+    struct frame_envelope envelope;
+
+    if (frame.size < sizeof envelope || !is_message_size(frame.size - sizeof envelope))
+        return MPJ_EFORMAT;
+    memcpy(&envelope, frame.bytes, sizeof envelope);
+    if (!is_envelope(envelope))
+        return MPJ_EFORMAT;
+    return receive_on_short(peer, (struct match_key){envelope.context, peer->rank, envelope.tag},
+                            frame.bytes + sizeof envelope, frame.size - sizeof envelope);
+}
+
+static int on_opening(struct peer *peer, struct xdev_frame frame)
+{
+    struct frame_opening opening;
+
+    if (frame.size != sizeof opening || peer->arriving)
+        return MPJ_EFORMAT;
+    memcpy(&opening, frame.bytes, sizeof opening);
+    if (!is_envelope(opening.envelope) || !is_message_size(opening.size))
+        return MPJ_EFORMAT;
+    return receive_on_opening(peer, &opening);
+}
+
+static int on_data(struct peer *peer, struct xdev_frame frame)
+{
+    struct frame_data data;
+
+    if (frame.size < sizeof data)
+        return MPJ_EFORMAT;
+    memcpy(&data, frame.bytes, sizeof data);
+    return transfer_on_data(peer, data, frame.bytes + sizeof data, frame.size - sizeof data);
+}
+
+static int on_control(struct peer *peer, struct xdev_frame frame)
+{
+    struct frame_control control;
+
+    if (frame.size != sizeof control)
+        return MPJ_EFORMAT;
+    memcpy(&control, frame.bytes, sizeof control);
+    switch (control.kind) {
+    case FRAME_BULK:
+        return transfer_on_bulk(peer, &control);
+    case FRAME_WROTE:
+        return transfer_on_wrote(peer, &control);
+    case FRAME_ASK:
+    case FRAME_ASK_REST:
+    case FRAME_TAKEN:
+        return send_on_reply(peer, &control);
+    case FRAME_RETURN:
+        return loan_on_return(peer, control.id);
+    case FRAME_CREDIT:
+        peer->credit += control.amount;
+        return MPJ_OK;
+    case FRAME_FINISHING:
+        peer_is_finishing(peer);
+        return MPJ_OK;
+    default:
+        return MPJ_EFORMAT;
+    }
+}
+
+/* Gives MPJ_OK, MPJ_EFORMAT or MPJ_ENOMEM. It leaves the link open. */
+static inline int on_frame(struct peer *peer, struct xdev_frame frame)
+{
+    uint32_t kind;
+
+    if (frame.size < sizeof kind)
+        return MPJ_EFORMAT;
+    memcpy(&kind, frame.bytes, sizeof kind);
+    if (__builtin_expect(kind == FRAME_SHORT, true))
+        return on_short(peer, frame);
+    if (kind == FRAME_EAGER || kind == FRAME_ANNOUNCE || kind == FRAME_LOAN)
+        return on_opening(peer, frame);
+    return kind == FRAME_DATA ? on_data(peer, frame) : on_control(peer, frame);
+}
+
+static inline int take_frame(struct peer *peer, bool insist)
+{
+    struct xdev_link *link = peer->link;
+    struct xdev_frame frame;
+    int found = link->transport->peek(link, &frame, insist);
+
+    if (found != XDEV_FRAME)
+        return found;
+
+    int result = on_frame(peer, frame);
+    if (result == MPJ_ENOMEM)
+        peer_end(peer, "was cut off when this rank ran out of memory");
+    else if (result)
+        peer_end(peer, "sent a malformed frame of %zu bytes", frame.size);
+    else
+        link->transport->consume(link);
+    return XDEV_FRAME;
+}
+
+static inline bool pull(struct peer *peer, bool insist)
+{
+    int found = peer->bulk_in ? transfer_pull_bulk(peer) : take_frame(peer, insist);
+
+    if (found == XDEV_ENDED) {
+        peer->hung_up = true;
+        peer_end(peer, "has died or exited without finishing (%s)", peer->link->end_reason);
+    }
+    return found != XDEV_NOTHING;
+}
+
+bool peers_pull(const struct peer *expected)
+{
+    struct peer *first = peers.cursor, *peer = first;
+
+    if (!first)
+        return false;
+    while (!pull(peer, peer == expected)) {
+        peer = peer->next_open;
+        if (peer == first)
+            return false;
+    }
+    if (peer->link)
+        peers.cursor = ++peers.streak % LONGEST_STREAK ? peer : peer->next_open;
+    return true;
+}

@@ -1,0 +1,128 @@
+/* What this rank knows of each rank, itself included: its link, and all that is in flight on it.
+ * Invariant: a peer with an open link is in `peers.busy` whenever it has anything to send. */
+#ifndef MPJDEV_PEER_H
+#define MPJDEV_PEER_H
+
+#include "p2p/frames.h"
+#include "p2p/request.h"
+
+#include <xdev.h>
+
+enum peer_state {
+    PEER_UNUSED,
+    PEER_CONNECTING,
+    PEER_OPEN,
+    PEER_GONE
+};
+
+struct peer {
+    struct xdev_link *link; /* while PEER_OPEN */
+    /* A message below this size may go at once, as a SHORT frame. 0 whenever something else must
+     * come first, or nothing may be sent. */
+    size_t short_below;
+    size_t credit; /* the bytes that may still go to it unasked */
+    size_t owed;   /* credit that it has spent, and that is due back */
+    int rank;
+    enum peer_state state;
+    bool trusted;   /* as its transport is */
+    bool finishing; /* it has said FRAME_FINISHING */
+    bool hung_up;   /* the link ended from its side */
+    bool told_finishing, shut_down;
+    bool lost_a_frame; /* for want of memory, so the link must end */
+
+    /* Receiving */
+    struct mpjdev_request *arriving; /* takes the body of the latest EAGER message */
+    struct mpjdev_request *bulk_in;  /* takes the raw bytes that come next on the link */
+    size_t bulk_in_offset, bulk_in_left;
+
+    /* Sending, in order of precedence */
+    struct mpjdev_request *bulk_out; /* owes the link raw bytes, before any other frame */
+    size_t bulk_out_left;
+    struct list controls, openings, transfers;
+
+    struct list parked; /* requests that wait for a frame from it */
+    struct list loans;
+    struct list busy_node;
+    struct peer *next_open; /* in a ring of all that are PEER_OPEN */
+    char *fate;             /* why it is PEER_GONE; NULL if memory was short */
+};
+
+struct peers {
+    struct peer *all; /* by world rank */
+    int rank, size;
+    struct list busy;
+    struct peer *cursor; /* the open peer to look at next, or NULL if there is none */
+    unsigned streak;     /* frames taken from it in a row */
+    int needing_loop;    /* links whose frames show only after a turn of the loop */
+    int live;            /* PEER_CONNECTING or PEER_OPEN */
+    size_t grant;        /* each peer's credit to begin with */
+    bool leaving;
+};
+
+extern struct peers peers;
+
+int peers_start(int rank, int size);
+/* Tells every peer, and waits until all that was sent is delivered and every link has ended. */
+void peers_take_leave(void);
+void peers_stop(void);
+
+/* The transports' callbacks. */
+void peer_opened(struct xdev_link *link);
+void peer_unreachable(int rank, const char *reason);
+
+/* Starts to connect, unless that has been done. The peer may be gone on return. */
+void peer_connect(struct peer *peer);
+
+/* Closes the link, and fails all that depends on it. The words follow "rank N". */
+void peer_end(struct peer *peer, const char *format, ...) __attribute__((format(printf, 2, 3)));
+void peer_is_finishing(struct peer *peer);
+
+/* Gives the request MPJ_EPEER, naming the peer and its fate. */
+void peer_blame(const struct peer *peer, struct mpjdev_request *request);
+
+/* Whether it will never again begin a message, or take one. */
+static inline bool peer_has_left(const struct peer *peer)
+{
+    return peer->finishing || peer->state == PEER_GONE;
+}
+
+/* Whether a waiter that insists only on `expected` would miss frames without turning the loop. */
+static inline bool peers_need_loop(const struct peer *expected)
+{
+    return peers.needing_loop >
+           (expected && expected->link && expected->link->transport->needs_loop);
+}
+
+static inline void peers_expect(struct peer *expected)
+{
+    if (expected && expected->link)
+        peers.cursor = expected;
+}
+
+/* ---- outbox.c ---- */
+
+/* Notes that the peer has something to send, in a later step. */
+void peer_set_busy(struct peer *peer);
+/* Sends what the link has room for. True if anything moved. It never takes a frame in. */
+bool peer_push(struct peer *peer);
+bool peers_push(void);
+/* Sends a control frame, now or as soon as there is room. Nothing happens if the peer is gone. */
+void peer_tell(struct peer *peer, struct frame_control frame);
+void peer_drop_controls(struct peer *peer);
+
+/* Notes that a message which came unasked no longer takes memory here. */
+static inline void peer_repay(struct peer *peer, size_t message_size)
+{
+    peer->owed += credit_cost(message_size);
+    if (__builtin_expect(peer->owed > peers.grant / 4, false)) {
+        peer_tell(peer, (struct frame_control){.kind = FRAME_CREDIT, .amount = peer->owed});
+        peer->owed = 0;
+    }
+}
+
+/* ---- inbox.c ---- */
+
+/* Takes in at most one frame, from the next peer that has one. False if none had. */
+bool peers_pull(const struct peer *expected);
+
+#endif

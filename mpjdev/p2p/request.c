@@ -1,0 +1,100 @@
+/* Requests come from slabs that last until finish, so that starting one allocates nothing. */
+#include "p2p/request.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum {
+    SLAB_REQUESTS = 128,
+    MAX_SLABS = INT32_MAX / SLAB_REQUESTS
+};
+
+struct requests requests = {.to_continue = LIST_INIT(requests.to_continue)};
+
+static bool make_room_for_a_slab(void)
+{
+    size_t count = requests.slab_count;
+
+    if (count & (count - 1))
+        return count < MAX_SLABS;
+
+    /* The array doubles whenever its count reaches a power of two. */
+    struct mpjdev_request **slabs =
+        reallocarray(requests.slabs, count ? 2 * count : 1, sizeof *slabs);
+    if (slabs)
+        requests.slabs = slabs;
+    return slabs;
+}
+
+bool requests_grow(void)
+{
+    struct mpjdev_request *slab =
+        make_room_for_a_slab() ? calloc(SLAB_REQUESTS, sizeof *slab) : NULL;
+
+    if (!slab) {
+        mpj_set_error("no memory for more than %zu requests", requests.slab_count * SLAB_REQUESTS);
+        return false;
+    }
+    for (size_t i = SLAB_REQUESTS; i-- > 0;) {
+        slab[i].id = (uint32_t)(requests.slab_count * SLAB_REQUESTS + i + 1);
+        list_init(&slab[i].entry.node);
+        request_free(&slab[i]);
+    }
+    requests.slabs[requests.slab_count++] = slab;
+    return true;
+}
+
+void requests_stop(void)
+{
+    for (size_t slab = 0; slab < requests.slab_count; slab++) {
+        for (size_t i = 0; i < SLAB_REQUESTS; i++)
+            free(requests.slabs[slab][i].sentence);
+        free(requests.slabs[slab]);
+    }
+    free(requests.slabs);
+    requests = (struct requests){.to_continue = LIST_INIT(requests.to_continue)};
+}
+
+void requests_continue(void)
+{
+    while (!list_is_empty(&requests.to_continue)) {
+        struct mpjdev_request *request = request_at(requests.to_continue.next);
+
+        list_remove(&request->entry.node);
+        request->then(request);
+    }
+}
+
+struct mpjdev_request *request_by_id(uint64_t id)
+{
+    if (!id || id > requests.slab_count * SLAB_REQUESTS)
+        return NULL;
+    return &requests.slabs[(id - 1) / SLAB_REQUESTS][(id - 1) % SLAB_REQUESTS];
+}
+
+void request_set_error(struct mpjdev_request *request, int code, const char *format, ...)
+{
+    va_list values;
+
+    if (request->error)
+        return;
+    request->error = code;
+    va_start(values, format);
+    if (vasprintf(&request->sentence, format, values) < 0)
+        request->sentence = NULL;
+    va_end(values);
+}
+
+int request_report_error(const struct mpjdev_request *request)
+{
+    return mpj_fail(request->error, "%s",
+                    request->sentence ? request->sentence : mpj_strerror(request->error));
+}
+
+void request_forget_error(struct mpjdev_request *request)
+{
+    free(request->sentence);
+    request->sentence = NULL;
+    request->error = MPJ_OK;
+}

@@ -1,0 +1,223 @@
+#include "p2p/send.h"
+
+#include "boot/settings.h"
+#include "lend/loan.h"
+#include "p2p/transfer.h"
+
+static size_t eager_limit(const struct xdev_link *link)
+{
+    size_t limit = link->transport->eager_limit;
+
+    return limit < settings.eager_limit ? limit : settings.eager_limit;
+}
+
+size_t send_short_limit(const struct xdev_link *link)
+{
+    size_t limit = MPJBUF_HEADER_SIZE + link->transport->piece;
+
+    return limit < eager_limit(link) ? limit : eager_limit(link);
+}
+
+void send_start(struct mpjdev_request *request, struct match_key key,
+                const struct outgoing *message, mpjbuf_storage_t *storage, bool synchronous)
+{
+    struct peer *peer = &peers.all[key.source];
+
+    request->entry.key = key;
+    request->is_receive = false;
+    request->synchronous = synchronous;
+    request->announced = request->awaits_verdict = false;
+    request->peer = peer;
+    request->message = *message;
+    request->storage = storage;
+    request->receivers_part = 0;
+    peer_connect(peer);
+    if (peer_has_left(peer)) {
+        peer_blame(peer, request);
+        send_end(request);
+        return;
+    }
+    request_move(request, SEND_QUEUED, &peer->openings);
+    peer_set_busy(peer);
+    peer_push(peer);
+}
+
+void send_end(struct mpjdev_request *request)
+{
+    list_remove(&request->entry.node);
+    if (request->storage)
+        mpjbuf_storage_release(request->storage);
+    request_complete(request);
+}
+
+/* ---- Beginning a message ---- */
+
+static struct frame_opening opening_of(const struct mpjdev_request *request, enum frame_kind kind,
+                                       bool awaits_reply)
+{
+    return (struct frame_opening){
+        .envelope = {kind, request->entry.key.tag, request->entry.key.context},
+        .head = request->message.head,
+        .size = request->message.size,
+        .send = awaits_reply ? request->id : 0,
+        .synchronous = request->synchronous,
+    };
+}
+
+static void await_reply_or_end(struct mpjdev_request *request, bool awaits_reply)
+{
+    if (awaits_reply)
+        request_move(request, SEND_OFFERED, &request->peer->parked);
+    else
+        send_end(request);
+}
+
+static void publish_opening(struct peer *peer, void *room, struct frame_opening opening, bool more)
+{
+    memcpy(room, &opening, sizeof opening);
+    peer->link->transport->publish(peer->link, sizeof opening, more);
+}
+
+static void open_eagerly(struct mpjdev_request *request, void *room)
+{
+    request->state = SEND_EAGER;
+    request->position = request->remote_id = 0;
+    request->end = body_size(request->message.size);
+    request->remote_body = 0;
+    request->awaits_verdict = request->synchronous;
+    request->peer->credit -= credit_cost(request->message.size);
+    publish_opening(request->peer, room, opening_of(request, FRAME_EAGER, request->synchronous),
+                    request->end > 0);
+    if (!request->end)
+        send_part_is_out(request);
+}
+
+static void announce(struct mpjdev_request *request, void *room)
+{
+    struct frame_opening opening = opening_of(request, FRAME_ANNOUNCE, true);
+
+    request->announced = true;
+    if (request->peer->link->transport->copy)
+        opening.place = (uintptr_t)request->message.body.bytes;
+    publish_opening(request->peer, room, opening, false);
+    await_reply_or_end(request, true);
+}
+
+/* With credit the send is over at once; without, only when the receiver has room for it. */
+static bool lend(struct mpjdev_request *request, void *room, bool has_credit)
+{
+    bool awaits_reply = !has_credit || request->synchronous;
+    struct frame_opening opening = opening_of(request, FRAME_LOAN, awaits_reply);
+
+    if (!loan_out(request, &opening))
+        return false;
+    if (!awaits_reply)
+        request->peer->credit -= credit_cost(request->message.size);
+    publish_opening(request->peer, room, opening, false);
+    await_reply_or_end(request, awaits_reply);
+    return true;
+}
+
+bool send_push_opening(struct mpjdev_request *request)
+{
+    struct peer *peer = request->peer;
+    struct xdev_link *link = peer->link;
+    size_t size = request->message.size;
+    bool has_credit = credit_cost(size) <= peer->credit;
+
+    if (request->state == SEND_EAGER)
+        return transfer_push(request);
+
+    bool lendable = loan_is_possible(request);
+    if (has_credit && !lendable && !request->synchronous && size <= send_short_limit(link)) {
+        if (!send_short(peer, request->entry.key, &request->message))
+            return false;
+        send_end(request);
+        return true;
+    }
+
+    void *room = link->transport->reserve(link, sizeof(struct frame_opening));
+    if (!room)
+        return false;
+    if (lendable && lend(request, room, has_credit))
+        return true;
+    if (has_credit && size <= eager_limit(link))
+        open_eagerly(request, room);
+    else
+        announce(request, room);
+    return true;
+}
+
+/* ---- Following it through ---- */
+
+static void supply(struct mpjdev_request *request, size_t from, size_t to, uint64_t remote_body)
+{
+    request->position = from;
+    request->end = to;
+    request->remote_body = remote_body;
+    request_move(request, SEND_SUPPLYING, &request->peer->transfers);
+    peer_set_busy(request->peer);
+}
+
+void send_part_is_out(struct mpjdev_request *request)
+{
+    size_t rest = request->receivers_part;
+
+    if (request->state == SEND_EAGER && request->awaits_verdict && request->peer->finishing) {
+        peer_blame(request->peer, request);
+        send_end(request);
+    } else if (request->state == SEND_EAGER) {
+        await_reply_or_end(request, request->awaits_verdict);
+    } else if (request->awaits_verdict) {
+        request_move(request, SEND_SUPPLIED, &request->peer->parked);
+    } else if (rest) {
+        request->receivers_part = 0;
+        supply(request, 0, rest, 0);
+    } else {
+        send_end(request);
+    }
+}
+
+static int on_ask(struct mpjdev_request *request, const struct frame_control *ask)
+{
+    size_t size = body_size(request->message.size);
+
+    if (request->state != SEND_OFFERED || !request->announced || ask->amount > size ||
+        !ask->reply_id || ask->reply_id > UINT32_MAX)
+        return MPJ_EFORMAT;
+    request->remote_id = (uint32_t)ask->reply_id;
+    request->receivers_part = ask->amount;
+    request->awaits_verdict = ask->amount > 0;
+    supply(request, ask->amount, size, ask->place);
+    if (ask->amount == size)
+        send_part_is_out(request);
+    return MPJ_OK;
+}
+
+static int on_verdict(struct mpjdev_request *request, bool taken)
+{
+    if (request->state == SEND_OFFERED && taken) {
+        send_end(request);
+        return MPJ_OK;
+    }
+    if (request->state == SEND_OFFERED || !request->awaits_verdict)
+        return MPJ_EFORMAT;
+    request->awaits_verdict = false;
+    if (taken)
+        request->receivers_part = 0;
+    if (request->state == SEND_SUPPLIED)
+        send_part_is_out(request);
+    return MPJ_OK;
+}
+
+int send_on_reply(struct peer *peer, const struct frame_control *reply)
+{
+    struct mpjdev_request *request = request_by_id(reply->id);
+
+    if (!request || request->state < SEND_EAGER || request->state > SEND_SUPPLIED ||
+        request->peer != peer)
+        return MPJ_EFORMAT;
+    if (reply->kind == FRAME_ASK)
+        return on_ask(request, reply);
+    return on_verdict(request, reply->kind == FRAME_TAKEN);
+}

@@ -1,0 +1,269 @@
+#include "p2p/unexpected.h"
+
+#include "boot/settings.h"
+#include "lend/loan.h"
+#include "p2p/transfer.h"
+
+#include <stdlib.h>
+
+struct match_queue unexpected = MATCH_QUEUE_INIT(unexpected, MATCH_VIEWS);
+
+/* Messages that may be taken in, oldest first: when there is room, and only when stuck. */
+static struct list urgent = LIST_INIT(urgent), patient = LIST_INIT(patient);
+static size_t budget_used;
+static void (*deliver_claimed)(struct mpjdev_request *, struct message *);
+
+size_t unexpected_credit_pool(void)
+{
+    return settings.unexpected_cap / 4;
+}
+
+static size_t budget(void)
+{
+    return settings.unexpected_cap - unexpected_credit_pool();
+}
+
+static struct peer *sender_of(const struct message *message)
+{
+    return &peers.all[message->entry.key.source];
+}
+
+static struct message *message_new(struct match_key key, const struct announcement *announcement,
+                                   size_t short_size)
+{
+    struct message *message = malloc(sizeof *message + short_size);
+
+    if (!message)
+        return NULL;
+    *message = (struct message){.entry.key = key, .announcement = *announcement};
+    list_init(&message->offer_node);
+    match_append(&unexpected, &message->entry);
+    requests.events++;
+    return message;
+}
+
+/* Leaves only the announcement. */
+static void drop_contents(struct message *message)
+{
+    if (message->state == MESSAGE_LENT && message->loan)
+        loan_give_back(message->loan);
+    else if (message->state != MESSAGE_LENT && message->bytes != message->short_bytes)
+        free(message->bytes);
+    if (message->charge == CHARGED_TO_CREDIT)
+        peer_repay(sender_of(message), message->announcement.size);
+    if (message->charge == CHARGED_TO_BUDGET)
+        budget_used -= credit_cost(message->announcement.size);
+    message->state = MESSAGE_ANNOUNCED;
+    message->charge = CHARGED_NOTHING;
+    message->bytes = NULL;
+}
+
+void unexpected_free(struct message *message)
+{
+    drop_contents(message);
+    free(message);
+}
+
+/* ---- Bodies that arrive before their receive ---- */
+
+/* A message whose sender died half way stays in the queue, so that its receive fails, rather than
+ * getting the sender's next message in its place. */
+static void on_staged(struct mpjdev_request *staging)
+{
+    struct message *message = staging->context;
+
+    if (staging->error)
+        drop_contents(message);
+    else
+        message->state = MESSAGE_WHOLE;
+    request_free(staging);
+    if (message->claimant)
+        deliver_claimed(message->claimant, message);
+}
+
+/* A receive of the library's own, into memory that the message then holds. NULL without memory. */
+static struct mpjdev_request *stage(struct message *message)
+{
+    size_t size = message->announcement.size;
+    uint8_t *bytes = malloc(size > MPJBUF_HEADER_SIZE ? size : MPJBUF_HEADER_SIZE);
+    struct mpjdev_request *staging = bytes ? request_new() : NULL;
+
+    if (!staging) {
+        free(bytes);
+        return NULL;
+    }
+    memcpy(bytes, &message->announcement.head, MPJBUF_HEADER_SIZE);
+    message->state = MESSAGE_ARRIVING;
+    message->bytes = bytes;
+    staging->is_receive = true;
+    staging->fills_buffer = false;
+    staging->staging = NULL;
+    staging->peer = sender_of(message);
+    staging->message = (struct outgoing){.size = size, .body = {bytes + MPJBUF_HEADER_SIZE}};
+    staging->then = on_staged;
+    staging->context = message;
+    return staging;
+}
+
+/* ---- Taking in ---- */
+
+static bool is_from_self(const struct message *message)
+{
+    return message->entry.key.source == peers.rank;
+}
+
+/* False without memory. */
+static bool take_in(struct message *message)
+{
+    struct announcement *announcement = &message->announcement;
+    bool needs_body = message->state == MESSAGE_ANNOUNCED && body_size(announcement->size);
+    struct mpjdev_request *staging = needs_body ? stage(message) : NULL;
+
+    if (needs_body && !staging)
+        return false;
+    if (needs_body)
+        transfer_ask(staging, announcement->send, announcement->place);
+    else
+        peer_tell(sender_of(message),
+                  (struct frame_control){.kind = FRAME_TAKEN, .id = announcement->send});
+    if (message->state == MESSAGE_ANNOUNCED) {
+        message->state = MESSAGE_WHOLE;
+        message->bytes = memcpy(message->short_bytes, &announcement->head, announcement->size);
+    }
+    announcement->send = 0;
+    message->charge = CHARGED_TO_BUDGET;
+    budget_used += credit_cost(announcement->size);
+    return true;
+}
+
+/* The cap does not bind a rank's own messages: nobody else could ever free that sender. */
+static void take_in_from(struct list *offers)
+{
+    LIST_EACH (node, offers) {
+        struct message *message = CONTAINER_OF(node, struct message, offer_node);
+        bool fits = is_from_self(message) ||
+                    budget_used + credit_cost(message->announcement.size) <= budget();
+
+        if (sender_of(message)->link && (!fits || !take_in(message)))
+            return;
+        list_remove(node);
+    }
+}
+
+void unexpected_take_in(void)
+{
+    take_in_from(&urgent);
+}
+
+void unexpected_take_in_if_stuck(void)
+{
+    if (requests.send_is_awaited)
+        take_in_from(&patient);
+}
+
+void unexpected_hurry(const struct peer *peer)
+{
+    LIST_EACH (node, &patient)
+        if (sender_of(CONTAINER_OF(node, struct message, offer_node)) == peer)
+            list_move(&urgent, node);
+    unexpected_take_in();
+}
+
+static void offer(struct message *message)
+{
+    size_t size = message->announcement.size;
+    bool lacked_only_credit =
+        message->state == MESSAGE_LENT || size <= sender_of(message)->link->transport->eager_limit;
+
+    if (message->announcement.synchronous || peers.leaving)
+        return;
+    if (is_from_self(message))
+        list_append((lacked_only_credit ? &urgent : &patient)->next, &message->offer_node);
+    else if (credit_cost(size) <= budget())
+        list_append(lacked_only_credit ? &urgent : &patient, &message->offer_node);
+    unexpected_take_in();
+}
+
+/* ---- Arrivals ---- */
+
+int unexpected_add_short(struct match_key key, const uint8_t *bytes, size_t size)
+{
+    struct message *message = message_new(key, &(struct announcement){.size = size}, size);
+
+    if (!message)
+        return MPJ_ENOMEM;
+    message->state = MESSAGE_WHOLE;
+    message->charge = CHARGED_TO_CREDIT;
+    message->bytes = message->short_bytes;
+    mpjbuf_copy_bytes(message->bytes, bytes, size);
+    if (size)
+        memcpy(&message->announcement.head, bytes, MPJBUF_HEADER_SIZE);
+    return MPJ_OK;
+}
+
+int unexpected_add_eager(struct match_key key, const struct announcement *opening)
+{
+    struct message *message = message_new(key, opening, 0);
+    struct mpjdev_request *staging = message ? stage(message) : NULL;
+
+    if (!staging)
+        return MPJ_ENOMEM;
+    message->charge = CHARGED_TO_CREDIT;
+    transfer_expect(staging);
+    return MPJ_OK;
+}
+
+int unexpected_add_announced(struct match_key key, const struct announcement *opening)
+{
+    /* With no body to ask for, taking it in needs only room for the head. */
+    struct message *message =
+        message_new(key, opening, body_size(opening->size) ? 0 : opening->size);
+
+    if (!message)
+        return MPJ_ENOMEM;
+    offer(message);
+    return MPJ_OK;
+}
+
+int unexpected_add_loan(struct match_key key, const struct announcement *opening,
+                        struct borrowed *loan)
+{
+    struct message *message = peers.leaving ? NULL : message_new(key, opening, 0);
+
+    if (!message) {
+        loan_give_back(loan);
+        return peers.leaving ? MPJ_OK : MPJ_ENOMEM;
+    }
+    message->state = MESSAGE_LENT;
+    message->loan = loan;
+    if (opening->send)
+        offer(message);
+    else
+        message->charge = CHARGED_TO_CREDIT;
+    return MPJ_OK;
+}
+
+/* ---- Start and stop ---- */
+
+void unexpected_start(void (*deliver)(struct mpjdev_request *claimant, struct message *message))
+{
+    deliver_claimed = deliver;
+}
+
+void unexpected_drop_all(void)
+{
+    LIST_EACH (node, &unexpected.entries) {
+        struct message *message = (struct message *)match_entry_at(node);
+
+        if (message->state != MESSAGE_ARRIVING) {
+            unexpected_remove(message);
+            unexpected_free(message);
+        }
+    }
+}
+
+void unexpected_stop(void)
+{
+    unexpected_drop_all();
+    match_queue_stop(&unexpected);
+}

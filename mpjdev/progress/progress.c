@@ -1,0 +1,178 @@
+#include "progress/progress.h"
+
+#include "boot/devices.h"
+#include "lend/loan.h"
+#include "p2p/peer.h"
+#include "p2p/unexpected.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <sys/eventfd.h>
+
+/* How much a caller that only passes through does for its peers, once a millisecond. */
+enum {
+    STEPS_PER_VISIT = 256
+};
+
+struct progress progress = {.news = PTHREAD_COND_INITIALIZER};
+
+/* With no active handle, libuv says that there is nothing to sleep for. */
+static uv_check_t keep_alive;
+
+static void do_nothing(uv_check_t *check)
+{
+    (void)check;
+}
+
+int progress_start(bool crowded)
+{
+    int result = uv_loop_init(&progress.loop);
+
+    if (result)
+        return mpj_fail(MPJ_ESYSTEM, "cannot make an event loop: %s", uv_strerror(result));
+    uv_check_init(&progress.loop, &keep_alive);
+    uv_check_start(&keep_alive, do_nothing);
+    lock_start();
+    progress.crowded = crowded;
+    progress.driver.wake_fd = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
+    progress.helper.wake_fd = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
+    if (progress.driver.wake_fd < 0 || progress.helper.wake_fd < 0) {
+        mpj_set_error("cannot make an eventfd: %s", strerror(errno));
+        progress_stop();
+        return MPJ_ESYSTEM;
+    }
+    return MPJ_OK;
+}
+
+void progress_stop(void)
+{
+    close(progress.driver.wake_fd);
+    close(progress.helper.wake_fd);
+    uv_close((uv_handle_t *)&keep_alive, NULL);
+    uv_run(&progress.loop, UV_RUN_NOWAIT);
+    uv_loop_close(&progress.loop);
+}
+
+/* ---- Working ---- */
+
+void progress_flush_held(void)
+{
+    for (int i = 0; i < devices.count; i++)
+        if (devices.open[i]->holds_frames)
+            devices.open[i]->transport->flush(devices.open[i]);
+}
+
+void progress_turn(void)
+{
+    unexpected_take_in();
+    for (int i = 0; i < devices.count; i++)
+        devices.open[i]->transport->flush(devices.open[i]);
+    uv_run(&progress.loop, UV_RUN_NOWAIT);
+}
+
+/* Gives the chores that it did. */
+static unsigned do_chores(void)
+{
+    unsigned chores = atomic_exchange(&progress.chores, 0);
+
+    if (chores & CHORE_RETURN_LOANS)
+        loans_return_released();
+    if (chores & CHORE_TURN)
+        progress_turn();
+    return chores;
+}
+
+bool progress_step(struct peer *expected)
+{
+    if (__builtin_expect(progress_has_chores(), false))
+        do_chores();
+
+    bool worked = !list_is_empty(&peers.busy) && peers_push();
+    worked |= peers_pull(expected);
+    if (!list_is_empty(&requests.to_continue)) {
+        requests_continue();
+        return true;
+    }
+    return worked;
+}
+
+/* ---- Sleeping and waking ---- */
+
+void sleeper_wake(struct sleeper *sleeper)
+{
+    if (atomic_load(&sleeper->asleep) && atomic_exchange(&sleeper->asleep, false))
+        eventfd_write(sleeper->wake_fd, 1);
+}
+
+void sleeper_sleep(const struct sleeper *sleeper, bool on_loop, int timeout_ms)
+{
+    struct pollfd fds[] = {{.fd = sleeper->wake_fd, .events = POLLIN},
+                           {.fd = uv_backend_fd(&progress.loop), .events = POLLIN}};
+
+    /* A signal only cuts the sleep short. */
+    if (poll(fds, on_loop ? 2 : 1, timeout_ms) > 0 && fds[0].revents)
+        eventfd_read(sleeper->wake_fd, &(eventfd_t){0});
+}
+
+void progress_ask(enum chore chore)
+{
+    /* Sequentially consistent, as in progress_sleep: it sees the chore, or we see it asleep. */
+    atomic_fetch_or(&progress.chores, chore);
+    sleeper_wake(&progress.driver);
+    sleeper_wake(&progress.helper);
+}
+
+static void arm(enum xdev_bells bells)
+{
+    progress.armed = bells != XDEV_SILENT;
+    for (int i = 0; i < devices.count; i++)
+        devices.open[i]->transport->arm(devices.open[i], bells);
+}
+
+void progress_disarm(void)
+{
+    if (progress.armed)
+        arm(XDEV_SILENT);
+}
+
+static int sooner(int timeout_ms, int other_ms)
+{
+    return timeout_ms < 0 || (other_ms >= 0 && other_ms < timeout_ms) ? other_ms : timeout_ms;
+}
+
+bool progress_sleep(struct sleeper *sleeper, int timeout_ms)
+{
+    bool wants_room = !list_is_empty(&peers.busy);
+    unsigned events = requests.events;
+
+    arm(wants_room ? XDEV_ON_FRAME_OR_ROOM : XDEV_ON_FRAME);
+    progress_turn();
+    if (progress_step(NULL) || events != requests.events ||
+        wants_room == list_is_empty(&peers.busy))
+        return false;
+
+    timeout_ms = sooner(timeout_ms, uv_backend_timeout(&progress.loop));
+    atomic_store(&sleeper->asleep, true);
+    if (atomic_load(&progress.chores))
+        timeout_ms = 0;
+    lock_release();
+    sleeper_sleep(sleeper, true, timeout_ms);
+    lock_take();
+    return true;
+}
+
+void progress_leave_slowly(void)
+{
+    if (progress_has_chores() && (do_chores() & CHORE_TURN)) {
+        for (int step = 0; step < STEPS_PER_VISIT && progress_step(NULL); step++)
+            continue;
+        progress_flush_held();
+    }
+    if (!lock.by_mutex) {
+        lock_leave_bias();
+        return;
+    }
+    /* While there is a driver the helper has no duty, and may sleep on. */
+    sleeper_wake(progress.has_driver ? &progress.driver : &progress.helper);
+    lock_release_mutex(!progress.has_driver && !progress.followers);
+}

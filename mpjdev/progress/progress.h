@@ -1,0 +1,98 @@
+/* Moves messages along. Whoever holds the lock may do so; of the application's threads that wait,
+ * one at a time, the driver, spins and then sleeps on behalf of all. When the application stays
+ * out of the library, the helper thread sleeps in its place.
+ *
+ * Invariant: whoever leaves the lock wakes a thread that slept through its turn. So a sleeper
+ * never misses a completion, a new watcher or timer, or held-back output. */
+#ifndef MPJDEV_PROGRESS_H
+#define MPJDEV_PROGRESS_H
+
+#include "progress/lock.h"
+
+#include <uv.h>
+
+struct peer;
+
+/* Work that a thread without the lock asks of whoever has it next. */
+enum chore {
+    CHORE_TURN = 1,         /* a busy caller should turn the loop and look at every link */
+    CHORE_RETURN_LOANS = 2, /* borrowed storage has been let go */
+};
+
+/* A thread that can sleep on the loop. */
+struct sleeper {
+    int wake_fd;
+    atomic_bool asleep;
+};
+
+struct progress {
+    atomic_uint chores;
+    atomic_uint heartbeat; /* moves while the application is busy in the library */
+    bool has_driver;
+    bool armed;
+    bool crowded; /* more ranks than cores: spinning would hold up the rank that we wait for */
+    unsigned followers; /* threads that wait behind the driver */
+    pthread_cond_t news;
+    struct sleeper driver, helper;
+    uv_loop_t loop;
+};
+
+extern struct progress progress;
+
+int progress_start(bool crowded);
+void progress_stop(void);
+
+/* ---- Without the lock ---- */
+
+void progress_ask(enum chore chore);
+void sleeper_wake(struct sleeper *sleeper);
+
+/* Sleeps until woken, for at most `timeout_ms` unless that is -1; with `on_loop`, only until the
+ * loop has something to do. */
+void sleeper_sleep(const struct sleeper *sleeper, bool on_loop, int timeout_ms);
+
+static inline void progress_enter(void)
+{
+    lock_take();
+}
+
+/* ---- With the lock ---- */
+
+/* Sends what waits to be sent, and takes in at most one frame, from `expected` by preference
+ * (which may be NULL). False if there was nothing to do. */
+bool progress_step(struct peer *expected);
+
+/* Flushes the transports and turns the loop. */
+void progress_turn(void);
+
+/* Sends output that a transport holds back for merging. */
+void progress_flush_held(void);
+
+/* Arms the doorbells and sleeps, unlocked, unless a last look finds work, when it gives false. */
+bool progress_sleep(struct sleeper *sleeper, int timeout_ms);
+void progress_disarm(void);
+
+void progress_leave_slowly(void);
+
+static inline void progress_beat(void)
+{
+    atomic_store_explicit(&progress.heartbeat,
+                          atomic_load_explicit(&progress.heartbeat, memory_order_relaxed) + 1,
+                          memory_order_relaxed);
+}
+
+static inline bool progress_has_chores(void)
+{
+    return atomic_load_explicit(&progress.chores, memory_order_relaxed);
+}
+
+static inline void progress_leave(void)
+{
+    progress_beat();
+    if (__builtin_expect(lock.by_mutex || progress_has_chores(), false))
+        progress_leave_slowly();
+    else
+        lock_leave_bias();
+}
+
+#endif

@@ -1,0 +1,142 @@
+/* The driver spins, then sleeps; other waiting threads follow it on a condition variable. */
+#include "progress/wait.h"
+
+#include "boot/settings.h"
+#include "p2p/unexpected.h"
+
+#include <sched.h>
+
+enum {
+    SPINS_PER_CLOCK_READ = 64,
+    /* Long enough that no wait for a short message meets a system call. */
+    TURN_INTERVAL_NS = 20000,
+    YIELDS_PER_HANDOVER = 100,
+};
+
+/* How long the driver has found nothing to do. All zero after it has. */
+struct idleness {
+    unsigned spins;
+    uint64_t since_ns, next_turn_ns;
+};
+
+/* A mutex is not fair: without the pause, the driver would take it straight back. */
+static void hand_over_lock(void)
+{
+    lock_release();
+    for (int i = 0; i < YIELDS_PER_HANDOVER && lock_is_wanted(); i++)
+        sched_yield();
+    lock_take();
+}
+
+static void fall_asleep(void)
+{
+    unexpected_take_in_if_stuck();
+    if (progress_sleep(&progress.driver, -1)) {
+        atomic_store(&progress.driver.asleep, false);
+        uv_run(&progress.loop, UV_RUN_NOWAIT);
+    }
+    progress_disarm();
+}
+
+static void idle(struct idleness *idleness, const struct peer *expected)
+{
+    progress_flush_held();
+    if (peers_need_loop(expected))
+        uv_run(&progress.loop, UV_RUN_NOWAIT);
+    if (++idleness->spins % SPINS_PER_CLOCK_READ && !progress.crowded && settings.spin_us)
+        return;
+
+    uint64_t now = uv_hrtime();
+    progress_beat();
+    if (!idleness->since_ns) {
+        idleness->since_ns = now;
+        idleness->next_turn_ns = now + TURN_INTERVAL_NS;
+    }
+    if (now - idleness->since_ns >= settings.spin_us * 1000) {
+        fall_asleep();
+    } else if (now >= idleness->next_turn_ns) {
+        idleness->next_turn_ns = now + TURN_INTERVAL_NS;
+        progress_turn();
+        /* The scheduler may have put the awaited rank on this very core. */
+        sched_yield();
+    } else if (progress.crowded) {
+        sched_yield();
+    }
+}
+
+static void tell_followers(void)
+{
+    if (__builtin_expect(progress.followers, 0))
+        pthread_cond_broadcast(&progress.news);
+}
+
+static inline __attribute__((always_inline)) void drive(struct wait *wait,
+                                                        bool (*is_over)(struct wait *))
+{
+    struct idleness idleness = {0};
+    unsigned events = requests.events;
+
+    progress.has_driver = true;
+    if (progress.armed)
+        progress_disarm();
+    peers_expect(wait->expected);
+    for (;;) {
+        if (progress_step(wait->expected))
+            idleness = (struct idleness){0};
+        else
+            idle(&idleness, wait->expected);
+        if (lock_is_wanted())
+            hand_over_lock();
+        if (events == requests.events)
+            continue;
+        events = requests.events;
+        progress_beat();
+        tell_followers();
+        requests.send_is_awaited = false; /* until the waiters have looked again */
+        if (is_over(wait))
+            break;
+    }
+    progress.has_driver = false;
+}
+
+/* Gives true if the wait is over, and false if the driver's place is free. */
+static bool follow(struct wait *wait)
+{
+    progress.followers++;
+    while (progress.has_driver && !wait->is_over(wait)) {
+        sleeper_wake(&progress.driver);
+        lock_await(&progress.news, NULL);
+    }
+    progress.followers--;
+    return wait->is_over(wait);
+}
+
+/* Inlined into its two callers, so that the commonest wait makes no indirect call. */
+static inline __attribute__((always_inline)) void await(struct wait *wait,
+                                                        bool (*is_over)(struct wait *))
+{
+    if (!is_over(wait) && !(progress.has_driver && follow(wait)))
+        drive(wait, is_over);
+    /* The caller may be about to compute, while a peer waits for what is held back. */
+    progress_flush_held();
+}
+
+void wait_until_over(struct wait *wait)
+{
+    await(wait, wait->is_over);
+}
+
+struct request_wait {
+    struct wait wait;
+    struct mpjdev_request *request;
+};
+
+static bool request_is_over(struct wait *wait)
+{
+    return request_poll(((struct request_wait *)wait)->request);
+}
+
+void wait_for_request(struct mpjdev_request *request)
+{
+    await(&(struct request_wait){{request_is_over, request->peer}, request}.wait, request_is_over);
+}

@@ -1,0 +1,20 @@
+/* Waits for a condition that progress brings about. Callers hold the lock. */
+#ifndef MPJDEV_WAIT_H
+#define MPJDEV_WAIT_H
+
+#include "p2p/peer.h"
+#include "progress/progress.h"
+
+struct wait {
+    /* Asked again after every change. It must be cheap, and may update `expected`. */
+    bool (*is_over)(struct wait *wait);
+    struct peer *expected; /* whose frame is likely to end the wait; or NULL */
+};
+
+/* Returns once wait->is_over. Other threads get the lock meanwhile. */
+void wait_until_over(struct wait *wait);
+
+/* Returns once the request is done. */
+void wait_for_request(struct mpjdev_request *request);
+
+#endif
