@@ -8,27 +8,27 @@ struct element {
     size_t width;
 };
 
-#define AS_ROW(id, name, code, size, width) [code] = {name, width},
-static const struct element elements[] = {MPJBUF_ELEMENT_TYPES(AS_ROW)};
-
-static const struct element *element_of(mpjbuf_type_t type)
+static struct element element_of(mpjbuf_type_t type)
 {
-    static const struct element none = {"no type", 0};
-    static const struct element unknown = {"an unknown type", 0};
+#define AS_CASE(id, name, code, size, width) \
+    case (code) + 1:                         \
+        return (struct element){name, width};
 
-    if (mpjbuf_is_element(type))
-        return &elements[(uintptr_t)type - 1];
-    return type ? &unknown : &none;
+    switch ((uintptr_t)type) {
+        MPJBUF_ELEMENT_TYPES(AS_CASE)
+    default:
+        return (struct element){type ? "an unknown type" : "no type", 0};
+    }
 }
 
 const char *mpjbuf_type_name(mpjbuf_type_t type)
 {
-    return element_of(type)->name;
+    return element_of(type).name;
 }
 
 size_t mpjb_element_width(mpjbuf_type_t type)
 {
-    return element_of(type)->width;
+    return element_of(type).width;
 }
 
 int mpjb_element_check(mpjbuf_type_t type)
