@@ -2,6 +2,7 @@ subdir('support')
 subdir('mpjbuf')
 if libuv_dep.found()
   subdir('xdev')
+  subdir('pmi')
   subdir('mpjdev')
   subdir('mpjexec')
 endif

@@ -1,0 +1,14 @@
+/* Runs command lines as a user types them, in a scratch folder. $MPJEXEC is the launcher, and
+ * $RANK the program in rank.c. */
+#ifndef TESTS_MPJEXEC_SHELL_H
+#define TESTS_MPJEXEC_SHELL_H
+
+#include <process.h>
+#include <suite.h>
+
+struct run_result shell(const char *script);
+
+/* The script exits with `status` and prints exactly `out` and `err`. */
+void expect(const char *script, int status, const char *out, const char *err);
+
+#endif
