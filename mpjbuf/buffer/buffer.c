@@ -40,7 +40,7 @@ int mpjb_buffer_grow(mpjbuf_t *buf, size_t needed, size_t kept)
     return MPJ_OK;
 }
 
-OUT_OF_LINE void mpjb_buffer_let_go(mpjbuf_t *buf)
+__attribute__((noinline)) void mpjb_buffer_let_go(mpjbuf_t *buf)
 {
     mpjbuf_storage_release(buf->adopted);
     buf->adopted = NULL;

@@ -15,7 +15,7 @@
  * kept in other functions, so that the quick path saves no registers for them. */
 #define LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define QUICK static inline __attribute__((always_inline))
-#define OUT_OF_LINE __attribute__((noinline))
+#define OUT_OF_LINE __attribute__((cold, noinline))
 
 enum mode {
     MODE_WRITING,

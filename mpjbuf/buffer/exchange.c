@@ -69,7 +69,7 @@ int mpjbuf_fill_begin(mpjbuf_t *buf, size_t size, void **room)
     return fill_begin_slowly(buf, size, room);
 }
 
-static OUT_OF_LINE int check_and_freeze(mpjbuf_t *buf)
+static __attribute__((noinline)) int check_and_freeze(mpjbuf_t *buf)
 {
     int error = mpjb_format_check(buf->bytes, buf->size);
 

@@ -7,14 +7,13 @@ QUICK bool is_frozen(const mpjbuf_t *buf)
     return buf && buf->mode == MODE_FROZEN;
 }
 
-static __attribute__((cold)) int wrong_type(size_t index, mpjbuf_header_t found,
-                                            mpjbuf_type_t expected)
+static OUT_OF_LINE int wrong_type(size_t index, mpjbuf_header_t found, mpjbuf_type_t expected)
 {
     return mpj_fail(MPJ_ETYPE, "section %zu holds %zu %s, not %s", index, found.count,
                     mpjbuf_type_name(found.type), mpjbuf_type_name(expected));
 }
 
-static __attribute__((cold)) int no_more_sections(const mpjbuf_t *buf)
+static OUT_OF_LINE int no_more_sections(const mpjbuf_t *buf)
 {
     return mpj_fail(MPJ_EUNDERFLOW, "there is no section %zu: the message ends before it",
                     buf->reader.entered);
@@ -48,8 +47,7 @@ QUICK void enter(struct reader *reader, mpjbuf_header_t header)
     reader->entered++;
 }
 
-static __attribute__((cold, noinline)) int explain_no_entry(const mpjbuf_t *buf,
-                                                            mpjbuf_type_t expected)
+static OUT_OF_LINE int explain_no_entry(const mpjbuf_t *buf, mpjbuf_type_t expected)
 {
     int error = is_frozen(buf) ? mpjb_element_check(expected) : mpjb_buffer_not_frozen(buf);
 
@@ -133,7 +131,7 @@ int mpjbuf_rewind(mpjbuf_t *buf)
 
 /* ---- Elements ---- */
 
-static __attribute__((cold)) int explain_mismatch(const mpjbuf_t *buf, mpjbuf_type_t type)
+static OUT_OF_LINE int explain_mismatch(const mpjbuf_t *buf, mpjbuf_type_t type)
 {
     int error = is_frozen(buf) ? mpjb_element_check_fixed(type) : mpjb_buffer_not_frozen(buf);
 

@@ -6,7 +6,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-static __attribute__((cold)) int remember(mpjbuf_t *buf, int error)
+static OUT_OF_LINE int remember(mpjbuf_t *buf, int error)
 {
     if (buf && !buf->write_error) {
         buf->write_error = error;
@@ -123,7 +123,7 @@ int mpjbuf_commit(mpjbuf_t *buf)
 
 /* ---- Elements ---- */
 
-static __attribute__((cold)) int explain_mismatch(const mpjbuf_t *buf, mpjbuf_type_t type)
+static OUT_OF_LINE int explain_mismatch(const mpjbuf_t *buf, mpjbuf_type_t type)
 {
     int error = check_writable(buf);
 
@@ -273,7 +273,7 @@ int mpjbuf_reserve_as(mpjbuf_t *buf, size_t count, mpjbuf_type_t type, void **sp
     int error = check_type(buf, type);
     if (!error)
         error = mpjb_buffer_check_in_place(buf, &buf->writer.section, buf->size);
-    if (!error)
+    if (!error && !has_room_for(buf, count))
         error = make_room_for(buf, count);
     if (error)
         return remember(buf, error);
