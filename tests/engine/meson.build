@@ -1,0 +1,15 @@
+# Each test compiles in the one source that it checks, since the library hides its symbols.
+engine_parts = {
+  'bulk': files('../../xdev-shm/bulk.c'),
+  'match': files('../../mpjdev/p2p/match.c'),
+  'pool': files('../../mpjdev/lend/pool.c'),
+  'settings': files('../../mpjdev/boot/settings.c'),
+}
+foreach name, source : engine_parts
+  program = executable('test_engine_' + name, 'test_' + name + '.c', source,
+    include_directories: mpjdev_private_include,
+    link_with: libxdev,
+    dependencies: [suite_dep, mpjbuf_dep, libuv_dep, threads_dep],
+  )
+  test('engine_' + name, program, suite: 'engine', timeout: 300)
+endforeach
