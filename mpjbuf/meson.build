@@ -4,7 +4,7 @@ mpjbuf_include = [include_directories('include'), errors_include]
 libmpjbuf = library('mpjbuf',
   'buffer/buffer.c', 'buffer/exchange.c', 'buffer/format.c', 'buffer/read.c', 'buffer/storage.c',
   'buffer/write.c',
-  'copy/kernels.c', 'copy/list.c', 'copy/loops.c', 'copy/swap.c',
+  'copy/across.c', 'copy/kernels.c', 'copy/list.c', 'copy/loops.c', 'copy/swap.c',
   'errors/error.c',
   'types/element.c',
   include_directories: mpjbuf_include,

@@ -2,6 +2,8 @@
 #ifndef MPJDEV_COMM_H
 #define MPJDEV_COMM_H
 
+#include "hints.h"
+
 #include <mpjdev.h>
 #include <stdatomic.h>
 
@@ -23,7 +25,7 @@ void comms_start(int rank, int size);
 void comms_stop(void);
 
 /* Says why comm_find gave NULL, and gives the code. */
-int comm_refuse(mpjdev_comm_t handle);
+int comm_refuse(mpjdev_comm_t handle) __attribute__((cold));
 
 /* NULL for a bad handle, or outside the job. Needs no lock. */
 static inline struct mpjdev_comm *comm_find(mpjdev_comm_t handle)
@@ -31,7 +33,9 @@ static inline struct mpjdev_comm *comm_find(mpjdev_comm_t handle)
     /* Acquire: pairs with the release in comms_start, and so sees all that init set up. */
     if (!atomic_load_explicit(&comms.running, memory_order_acquire))
         return NULL;
-    return handle == MPJDEV_WORLD ? &comms.world : handle == MPJDEV_SELF ? &comms.self : NULL;
+    return LIKELY(handle == MPJDEV_WORLD) ? &comms.world
+           : handle == MPJDEV_SELF        ? &comms.self
+                                          : NULL;
 }
 
 static inline bool comm_has_rank(const struct mpjdev_comm *comm, int rank)

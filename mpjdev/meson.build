@@ -6,6 +6,9 @@ mpjdev_private_include = [
   xdev_include, xdev_shm_include, xdev_tcp_include,
 ]
 
+# Joining small stores into vectors makes loads wait for a message's cache line to arrive.
+mpjdev_tuning = cc.get_supported_arguments('-fno-tree-slp-vectorize')
+
 libmpjdev = library('mpjdev',
   'api/arguments.c', 'api/receiving.c', 'api/sending.c', 'api/waiting.c',
   'boot/devices.c', 'boot/host.c', 'boot/job.c', 'boot/settings.c',
@@ -19,6 +22,7 @@ libmpjdev = library('mpjdev',
   include_directories: mpjdev_private_include,
   link_whole: [libxdev, libxdev_shm, libxdev_tcp],
   dependencies: [mpjbuf_dep, libuv_dep, threads_dep],
+  c_args: mpjdev_tuning,
   gnu_symbol_visibility: 'hidden',
   version: meson.project_version(),
   install: true,

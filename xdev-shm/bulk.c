@@ -1,8 +1,13 @@
 #include "bulk.h"
 
-void bulk_init(struct bulk *bulk)
+/* More at a time compete with the peer's reading of what was just sent. */
+enum {
+    LINES_PER_WARMING = 6
+};
+
+void bulk_init(struct bulk *bulk, uint8_t *bytes)
 {
-    *bulk = (struct bulk){0};
+    *bulk = (struct bulk){.bytes = bytes};
     list_init(&bulk->users);
 }
 
@@ -14,9 +19,9 @@ static void unpin_oldest(struct bulk *bulk, struct bulk_user *user)
         list_remove(&user->node);
 }
 
-static void unpin_what_was_read(struct bulk *bulk, struct bulk_user *user)
+void bulk_unpin_read(struct bulk *bulk, struct bulk_user *user)
 {
-    /* Acquire: pairs with the release in shm_consume, so the reader is done with the bytes. */
+    /* Acquire: pairs with the release in rings_consume, so the reader is done with the bytes. */
     uint32_t read = atomic_load_explicit(&user->read->frames, memory_order_acquire);
 
     while (user->count && (int32_t)(read - user->pins[user->oldest].until) >= 0)
@@ -27,7 +32,7 @@ static void unpin_what_was_read(struct bulk *bulk, struct bulk_user *user)
 static bool start_block(struct bulk *bulk)
 {
     LIST_EACH (node, &bulk->users)
-        unpin_what_was_read(bulk, CONTAINER_OF(node, struct bulk_user, node));
+        bulk_unpin_read(bulk, CONTAINER_OF(node, struct bulk_user, node));
     for (uint32_t block = 0; block < BULK_BLOCKS; block++) {
         if (!bulk->pins[block]) {
             bulk->current = block;
@@ -48,7 +53,7 @@ static bool pin_current(struct bulk *bulk, struct bulk_user *user)
     if (user->count && user->pins[newest_pin(user)].block == bulk->current)
         return true;
     if (user->count == PINS_PER_LINK)
-        unpin_what_was_read(bulk, user);
+        bulk_unpin_read(bulk, user);
     if (user->count == PINS_PER_LINK)
         return false;
     if (!user->count++)
@@ -58,23 +63,45 @@ static bool pin_current(struct bulk *bulk, struct bulk_user *user)
     return true;
 }
 
-bool bulk_take(struct bulk *bulk, struct bulk_user *user, size_t size, uint32_t until,
-               uint32_t *offset)
+void *bulk_take(struct bulk *bulk, struct bulk_user *user, size_t size, uint32_t until,
+                uint32_t *offset)
 {
     uint32_t lines = (uint32_t)(size + CACHE_LINE - 1) / CACHE_LINE;
 
     if (bulk->used + lines * CACHE_LINE > BULK_BLOCK_BYTES && !start_block(bulk))
-        return false;
+        return NULL;
     if (!pin_current(bulk, user))
-        return false;
+        return NULL;
     user->pins[newest_pin(user)].until = until;
     *offset = bulk->current * BULK_BLOCK_BYTES + bulk->used;
     bulk->used += lines * CACHE_LINE;
-    return true;
+    bulk->burst =
+        bulk->burst < BULK_BLOCK_BYTES ? bulk->burst + lines * CACHE_LINE : BULK_BLOCK_BYTES;
+    return bulk->bytes + *offset;
 }
 
-void bulk_leave(struct bulk *bulk, struct bulk_user *user)
+void bulk_leave(struct bulk *bulk, struct bulk_user *user, bool reader_has_stopped)
 {
-    while (user->count)
+    bulk_unpin_read(bulk, user);
+    while (reader_has_stopped && user->count)
         unpin_oldest(bulk, user);
+    if (user->count)
+        list_remove(&user->node);
+}
+
+void bulk_warm(struct bulk *bulk)
+{
+    if (bulk->burst) {
+        uint32_t expected = bulk->burst < BULK_BLOCK_BYTES ? bulk->burst : BULK_BLOCK_BYTES;
+
+        bulk->burst = bulk->warm = bulk->warm_end = 0;
+        if (bulk->used + expected > BULK_BLOCK_BYTES && !start_block(bulk))
+            return;
+        bulk->warm = bulk->current * BULK_BLOCK_BYTES + bulk->used;
+        bulk->warm_end = bulk->warm + expected;
+    }
+    for (int i = 0; i < LINES_PER_WARMING && bulk->warm < bulk->warm_end; i++) {
+        __builtin_prefetch(bulk->bytes + bulk->warm, 1);
+        bulk->warm += CACHE_LINE;
+    }
 }

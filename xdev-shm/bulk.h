@@ -14,7 +14,10 @@ enum {
 };
 
 struct bulk {
-    uint32_t current, used; /* the block being filled, and its bytes taken */
+    uint8_t *bytes;
+    uint32_t current, used;  /* the block being filled, and its bytes taken */
+    uint32_t burst;          /* bytes taken since the last warming began */
+    uint32_t warm, warm_end; /* the offsets that are still to be warmed */
     uint32_t pins[BULK_BLOCKS];
     struct list users; /* those with pins */
 };
@@ -29,13 +32,26 @@ struct bulk_user {
     } pins[PINS_PER_LINK];
 };
 
-void bulk_init(struct bulk *bulk);
+void bulk_init(struct bulk *bulk, uint8_t *bytes);
 
-/* Room for the frame that the reader has passed once its position is `until`; false for now. */
-bool bulk_take(struct bulk *bulk, struct bulk_user *user, size_t size, uint32_t until,
-               uint32_t *offset);
+/* Room for the frame that the reader has passed once its position is `until`; NULL for now. */
+void *bulk_take(struct bulk *bulk, struct bulk_user *user, size_t size, uint32_t until,
+                uint32_t *offset);
 
-/* Drops all of a user's pins, when its reader has gone. */
-void bulk_leave(struct bulk *bulk, struct bulk_user *user);
+/* For a rank with nothing to do: takes a few more cache lines of the free space back from their
+ * last reader, up to the size of the last burst, so that the next is written at this core's speed.
+ */
+void bulk_warm(struct bulk *bulk);
+
+static inline bool bulk_wants_warming(const struct bulk *bulk)
+{
+    return bulk->burst || bulk->warm < bulk->warm_end;
+}
+
+/* Due at least once in each lap of the user's ring, so that no pin outlasts the counters' range. */
+void bulk_unpin_read(struct bulk *bulk, struct bulk_user *user);
+
+/* Unless the reader has stopped, the blocks that it has yet to read stay pinned for good. */
+void bulk_leave(struct bulk *bulk, struct bulk_user *user, bool reader_has_stopped);
 
 #endif

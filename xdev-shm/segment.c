@@ -13,7 +13,7 @@ enum {
 };
 
 struct layout {
-    size_t rings, bulk, space, size;
+    size_t batons, rings, bulk, space, size;
 };
 
 static size_t whole_pages(size_t bytes)
@@ -25,7 +25,8 @@ static struct layout layout_of(const struct segment_header *header)
 {
     struct layout layout;
 
-    layout.rings = whole_pages(sizeof *header + header->ranks * sizeof(struct read_position));
+    layout.batons = whole_pages(sizeof *header + header->ranks * sizeof(struct read_position));
+    layout.rings = whole_pages(layout.batons + header->ranks * sizeof(struct slot));
     layout.bulk = whole_pages(layout.rings + header->ranks * header->ring_slots * CACHE_LINE);
     layout.space = whole_pages(layout.bulk + BULK_BYTES);
     layout.size = layout.space + header->space_bytes;
@@ -37,6 +38,11 @@ static int map(int fd, const struct segment_header *header, int protection, stru
     struct layout layout = layout_of(header);
     struct xdev_mapping *mapping = xdev_mapping_new(fd, layout.size, protection);
 
+    if (mapping && mprotect(mapping->bytes + layout.batons, layout.rings - layout.batons,
+                            PROT_READ | PROT_WRITE)) {
+        xdev_mapping_release(mapping);
+        mapping = NULL;
+    }
     if (!mapping)
         return mpj_fail(MPJ_ESYSTEM, "cannot map %zu bytes of shared memory: %s", layout.size,
                         strerror(errno));
@@ -44,6 +50,7 @@ static int map(int fd, const struct segment_header *header, int protection, stru
         (struct xdev_space){mapping, mapping->bytes + layout.space, header->space_bytes};
     segment->header = (struct segment_header *)(void *)mapping->bytes;
     segment->positions = (struct read_position *)(segment->header + 1);
+    segment->batons = (struct slot *)(void *)(mapping->bytes + layout.batons);
     segment->rings = (struct slot *)(void *)(mapping->bytes + layout.rings);
     segment->bulk = mapping->bytes + layout.bulk;
     return MPJ_OK;

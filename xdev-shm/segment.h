@@ -1,6 +1,8 @@
 /* A rank's shared memory: one sparse memfd that only this rank writes and its peers map to read.
  *
- *     header | a read position for each rank | a ring to each rank | bulk blocks | lendable space
+ *     header | read positions | batons | rings | bulk blocks | lendable space
+ *
+ * There is a position, a baton and a ring for each rank. Batons alone are written by peers too.
  *
  * Pages that are never touched cost nothing, so a rank pays only for the peers that it talks to. */
 #ifndef XDEV_SHM_SEGMENT_H
@@ -32,6 +34,7 @@ struct read_position {
     alignas(CACHE_LINE) _Atomic uint32_t frames;
 };
 
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): the doorbell has its own line */
 struct segment_header {
     uint64_t ranks, ring_slots, space_bytes;
     uint64_t cookie;         /* random: whoever has it at `cookie_address` is the owner */
@@ -44,6 +47,7 @@ struct segment {
     struct xdev_space space; /* its mapping is that of the whole segment */
     struct segment_header *header;
     struct read_position *positions;
+    struct slot *batons;
     struct slot *rings;
     uint8_t *bulk;
 };

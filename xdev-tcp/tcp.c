@@ -170,15 +170,21 @@ static ssize_t read_in(struct tcp_link *link, void *place, size_t size)
     return XDEV_ENDED;
 }
 
+static int show_frame(struct tcp_link *link, struct xdev_frame *frame)
+{
+    bool is_whole = frame_queue_peek(&link->input, frame);
+
+    if (frame->size <= XDEV_MAX_FRAME)
+        return is_whole ? XDEV_FRAME : XDEV_NOTHING;
+    link->link.end_reason = "it sent a frame that is too long";
+    return XDEV_ENDED;
+}
+
 static int read_frame(struct tcp_link *link, struct xdev_frame *frame)
 {
     struct frame_queue *input = &link->input;
     size_t used = frame_queue_used(input), span = frame_queue_first_span(input);
 
-    if (span > FRAME_PREFIX + XDEV_MAX_FRAME) {
-        link->link.end_reason = "it sent a frame that is too long";
-        return XDEV_ENDED;
-    }
     if (input->start + span + READ_AHEAD > FRAME_QUEUE_BYTES) {
         memmove(input->bytes, input->bytes + input->start, used);
         input->start = 0;
@@ -189,15 +195,16 @@ static int read_frame(struct tcp_link *link, struct xdev_frame *frame)
     if (got <= 0)
         return (int)got;
     input->end += (size_t)got;
-    return frame_queue_peek(input, frame) ? XDEV_FRAME : XDEV_NOTHING;
+    return show_frame(link, frame);
 }
 
 static int tcp_peek(struct xdev_link *base, struct xdev_frame *frame, bool insist)
 {
     struct tcp_link *link = (struct tcp_link *)base;
+    int found = show_frame(link, frame);
 
-    if (frame_queue_peek(&link->input, frame))
-        return XDEV_FRAME;
+    if (found)
+        return found;
     return insist || link->readable || base->end_reason ? read_frame(link, frame) : XDEV_NOTHING;
 }
 

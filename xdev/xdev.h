@@ -97,9 +97,10 @@ struct xdev_transport {
 
     /* At most once for each rank, and not once it has a link. Both ranks may do so at once. */
     void (*connect)(struct xdev *dev, int rank, const char *address);
-    /* Says that nothing more will be published. The peer sees the end after the last frame. */
+    /* Says that nothing more will be published, and that frames from the peer are no longer wanted.
+     * The peer sees the end after the last frame. Go on peeking until the link has ended. */
     void (*shut_down)(struct xdev_link *link);
-    /* Frees the link. Frames not yet delivered may be lost, unless the link has ended. */
+    /* Frees the link. Frames that the peer has not consumed may be lost, but are never damaged. */
     void (*close_link)(struct xdev_link *link);
 
     /* Room for a frame of `size` bytes, not aligned; or NULL for now. Publish it before the next
@@ -117,7 +118,8 @@ struct xdev_transport {
     void (*consume)(struct xdev_link *link);
 
     /* Chooses what makes the loop's descriptor readable from now on. To sleep safely: arm, turn
-     * the loop, try every link once more, and only then wait for the descriptor. */
+     * the loop, try every link once more, and only then wait for the descriptor, for no longer
+     * than uv_backend_timeout says. */
     void (*arm)(struct xdev *dev, enum xdev_bells bells);
 
     /* ---- Optional, and NULL where the transport cannot ---- */

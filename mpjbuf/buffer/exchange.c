@@ -80,6 +80,16 @@ static __attribute__((noinline)) int check_and_freeze(mpjbuf_t *buf)
     return error;
 }
 
+QUICK int end_filling(mpjbuf_t *buf, bool trusted)
+{
+    /* A write that was refused meanwhile has nothing to do with these contents. */
+    buf->write_error = MPJ_OK;
+    if (!trusted)
+        return check_and_freeze(buf);
+    buffer_freeze(buf);
+    return MPJ_OK;
+}
+
 int mpjbuf_fill_end(mpjbuf_t *buf, bool trusted)
 {
     if (!buf)
@@ -88,12 +98,18 @@ int mpjbuf_fill_end(mpjbuf_t *buf, bool trusted)
         return mpj_fail(
             MPJ_ESTATE,
             "the buffer is not being filled: it was cleared, or mpjbuf_fill_begin was not called");
-    /* A write that was refused meanwhile has nothing to do with these contents. */
-    buf->write_error = MPJ_OK;
-    if (!trusted)
-        return check_and_freeze(buf);
-    buffer_freeze(buf);
-    return MPJ_OK;
+    return end_filling(buf, trusted);
+}
+
+int mpjbuf_fill(mpjbuf_t *buf, const void *bytes, size_t size, bool trusted)
+{
+    void *room;
+    int error = bytes || !size ? mpjbuf_fill_begin(buf, size, &room) : null_argument("the bytes");
+
+    if (error)
+        return error;
+    mpjbuf_copy_across(room, bytes, size);
+    return end_filling(buf, trusted);
 }
 
 int mpjbuf_adopt(mpjbuf_t *buf, const void *bytes, size_t size, void (*release)(void *context),

@@ -52,6 +52,18 @@ static inline __attribute__((always_inline)) void mpjbuf_copy_bytes(void *to, co
 }
 #pragma GCC diagnostic pop
 
+MPJ_API void mpjbuf_copy_long_across(void *to, const void *from, size_t size);
+
+/* mpjbuf_copy_bytes, for memory that another core has just written or is about to read. */
+static inline __attribute__((always_inline)) void mpjbuf_copy_across(void *to, const void *from,
+                                                                     size_t size)
+{
+    if (size <= 64)
+        mpjbuf_copy_bytes(to, from, size);
+    else
+        mpjbuf_copy_long_across(to, from, size);
+}
+
 /* Copies `count` elements of a fixed-size element type into the other byte order. `to` may be
  * `from`, but they may not overlap otherwise. Any other type copies nothing. */
 MPJ_API void mpjbuf_copy_swapped(void *to, const void *from, size_t count, mpjbuf_type_t element);
@@ -180,6 +192,9 @@ MPJ_API MPJ_MUST_USE int mpjbuf_fill_begin(mpjbuf_t *buf, size_t size, void **ro
 /* Freezes what was filled in, ready to read. The bytes are checked as by mpjbuf_open unless
  * `trusted` says that mpjbuf wrote them. MPJ_EFORMAT leaves the buffer cleared. */
 MPJ_API MPJ_MUST_USE int mpjbuf_fill_end(mpjbuf_t *buf, bool trusted);
+
+/* Both of the above in one call, with their errors, for bytes that are at hand to be copied. */
+MPJ_API MPJ_MUST_USE int mpjbuf_fill(mpjbuf_t *buf, const void *bytes, size_t size, bool trusted);
 
 /* Whether the buffer lies in the caller's own memory (wrapped or opened), and so cannot adopt. */
 MPJ_API bool mpjbuf_is_fixed(const mpjbuf_t *buf);

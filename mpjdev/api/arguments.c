@@ -18,17 +18,11 @@ int refuse_array(const void *data, size_t count, mpjbuf_type_t type)
 
 void status_of_request(const struct mpjdev_request *request, mpjdev_status_t *status)
 {
-    status_of_nothing(status, request->error);
+    status_of_nothing(status, MPJ_OK);
+    if (request->is_receive)
+        status_of_message(status, MPJDEV_NO_RANK, request->entry.key.tag, request->message.head,
+                          request->message.size);
     if (request->is_receive || request->error == MPJ_EPEER)
         status->source = comm_from_world(request->comm, request->peer->rank);
-    if (!request->is_receive)
-        return;
-    status->tag = request->entry.key.tag;
-    status->bytes = request->message.size;
-    if (status->bytes) {
-        mpjbuf_header_t header = mpjbuf_header_decode(request->message.head);
-
-        status->type = header.type;
-        status->count = header.count;
-    }
+    status->error = request->error;
 }

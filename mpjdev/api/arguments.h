@@ -20,19 +20,19 @@ static inline int clear_request(mpjdev_request_t *request)
     return check_output(request, "request");
 }
 
-int refuse_array(const void *data, size_t count, mpjbuf_type_t type);
+int refuse_array(const void *data, size_t count, mpjbuf_type_t type) __attribute__((cold));
 
-static inline int array_bytes(const void *data, size_t count, mpjbuf_type_t type, size_t *bytes)
+ALWAYS_INLINE int array_bytes(const void *data, size_t count, mpjbuf_type_t type, size_t *bytes)
 {
     size_t element_size = mpjbuf_element_size(type);
 
     *bytes = count * element_size;
     if (!element_size || count > mpjbuf_count_limit(MPJBUF_HOST_ORDER) || (!data && count))
-        return refuse_array(data, count, type);
+        return known_error(refuse_array(data, count, type));
     return MPJ_OK;
 }
 
-static inline int array_as_message(const void *data, size_t count, mpjbuf_type_t type,
+ALWAYS_INLINE int array_as_message(const void *data, size_t count, mpjbuf_type_t type,
                                    struct outgoing *message)
 {
     size_t bytes;
@@ -43,11 +43,16 @@ static inline int array_as_message(const void *data, size_t count, mpjbuf_type_t
     return result;
 }
 
-static inline int array_as_target(void *data, size_t count, mpjbuf_type_t type,
+ALWAYS_INLINE int array_as_target(void *data, size_t count, mpjbuf_type_t type,
                                   struct target *target)
 {
-    *target = (struct target){.data = data, .type = type};
-    return array_bytes(data, count, type, &target->capacity);
+    size_t bytes;
+    int result = array_bytes(data, count, type, &bytes);
+
+    if (!result)
+        *target = (struct target){NULL, data, bytes, type,
+                                  (unsigned)__builtin_ctzl(mpjbuf_element_size(type))};
+    return result;
 }
 
 static inline void status_of_nothing(mpjdev_status_t *status, int error)
@@ -55,6 +60,15 @@ static inline void status_of_nothing(mpjdev_status_t *status, int error)
     if (status)
         *status =
             (mpjdev_status_t){.source = MPJDEV_NO_RANK, .tag = MPJDEV_ANY_TAG, .error = error};
+}
+
+static inline void status_of_message(mpjdev_status_t *status, int source, int tag, uint64_t head,
+                                     size_t size)
+{
+    mpjbuf_header_t header = size ? mpjbuf_header_decode(head) : (mpjbuf_header_t){0};
+
+    *status = (mpjdev_status_t){
+        .source = source, .tag = tag, .bytes = size, .type = header.type, .count = header.count};
 }
 
 void status_of_request(const struct mpjdev_request *request, mpjdev_status_t *status);

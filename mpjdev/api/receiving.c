@@ -1,5 +1,6 @@
 /* The public calls that receive. */
 #include "api/arguments.h"
+#include "p2p/prompt.h"
 #include "p2p/receive.h"
 #include "progress/wait.h"
 
@@ -19,23 +20,38 @@ static inline struct match_key wanted_key(const struct mpjdev_comm *comm, int so
 }
 
 /* A buffer is left empty and frozen, so that no stale message is read as a new one. */
-static int receive_nothing(mpjbuf_t *buf, mpjdev_request_t *handle, mpjdev_status_t *status)
+OUT_OF_LINE int receive_nothing(mpjbuf_t *buf, mpjdev_request_t *handle, mpjdev_status_t *status)
 {
-    int result = buf ? mpjbuf_fill_begin(buf, 0, &(void *){NULL}) : MPJ_OK;
+    int result = buf ? mpjbuf_fill(buf, NULL, 0, true) : MPJ_OK;
 
-    if (buf && !result)
-        result = mpjbuf_fill_end(buf, true);
     if (handle && !result)
         *handle = REQUEST_ALREADY_DONE;
     status_of_nothing(status, result);
     return result;
 }
 
+ALWAYS_INLINE int receive_by_request(const struct mpjdev_comm *comm, struct target target,
+                                     struct match_key wanted, mpjdev_request_t *handle,
+                                     mpjdev_status_t *status)
+{
+    struct mpjdev_request *request = request_new();
+
+    if (!request)
+        return MPJ_ENOMEM;
+    request->comm = comm;
+    request->target = target;
+    receive_post(request, wanted);
+    if (handle) {
+        *handle = request;
+        return MPJ_OK;
+    }
+    wait_for_request(request);
+    return conclude(request, status);
+}
+
 /* With no `handle`, it waits for the receive to end. */
-static inline __attribute__((always_inline)) int receive_message(mpjdev_comm_t comm_handle,
-                                                                 struct target target, int source,
-                                                                 int tag, mpjdev_request_t *handle,
-                                                                 mpjdev_status_t *status)
+ALWAYS_INLINE int receive_message(mpjdev_comm_t comm_handle, struct target target, int source,
+                                  int tag, mpjdev_request_t *handle, mpjdev_status_t *status)
 {
     const struct mpjdev_comm *comm = comm_find(comm_handle);
 
@@ -43,23 +59,18 @@ static inline __attribute__((always_inline)) int receive_message(mpjdev_comm_t c
         return comm_refuse(comm_handle);
     if (check_wanted(comm, source, tag))
         return MPJ_EINVAL;
-    if (source == MPJDEV_NO_RANK)
+    if (UNLIKELY(source == MPJDEV_NO_RANK))
         return receive_nothing(target.buf, handle, status);
 
+    struct match_key wanted = wanted_key(comm, source, tag);
+    struct receipt receipt;
+    int result = MPJ_OK;
+
     progress_enter();
-    struct mpjdev_request *request = request_new();
-    int result = request ? MPJ_OK : MPJ_ENOMEM;
-    if (request) {
-        request->comm = comm;
-        request->target = target;
-        receive_post(request, wanted_key(comm, source, tag));
-        if (handle) {
-            *handle = request;
-        } else {
-            wait_for_request(request);
-            result = conclude(request, status);
-        }
-    }
+    if (handle || source == MPJDEV_ANY_SOURCE || !receive_promptly(wanted, &target, &receipt))
+        result = receive_by_request(comm, target, wanted, handle, status);
+    else if (status)
+        status_of_message(status, source, receipt.tag, receipt.head, receipt.size);
     progress_leave();
     return result;
 }

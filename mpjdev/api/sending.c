@@ -12,7 +12,7 @@ struct send_call {
     const mpjbuf_t *buf;
 };
 
-static inline int buffer_as_message(const mpjbuf_t *buf, struct outgoing *message)
+ALWAYS_INLINE int buffer_as_message(const mpjbuf_t *buf, struct outgoing *message)
 {
     const void *bytes;
     size_t size;
@@ -28,7 +28,7 @@ static inline int buffer_as_message(const mpjbuf_t *buf, struct outgoing *messag
 }
 
 /* Leaves the lock. With no `handle`, it waits for the send to end. */
-static int send_by_request(const struct send_call *call, mpjdev_request_t *handle)
+OUT_OF_LINE int send_by_request(const struct send_call *call, mpjdev_request_t *handle)
 {
     struct mpjdev_request *request = request_new();
     int result = request ? MPJ_OK : MPJ_ENOMEM;
@@ -48,10 +48,8 @@ static int send_by_request(const struct send_call *call, mpjdev_request_t *handl
     return result;
 }
 
-static inline __attribute__((always_inline)) int send_message(mpjdev_comm_t comm_handle,
-                                                              struct outgoing message,
-                                                              const mpjbuf_t *buf, int dest,
-                                                              int tag, mpjdev_request_t *handle)
+ALWAYS_INLINE int send_message(mpjdev_comm_t comm_handle, struct outgoing message,
+                               const mpjbuf_t *buf, int dest, int tag, mpjdev_request_t *handle)
 {
     const struct mpjdev_comm *comm = comm_find(comm_handle);
 
@@ -59,14 +57,14 @@ static inline __attribute__((always_inline)) int send_message(mpjdev_comm_t comm
         return comm_refuse(comm_handle);
     if (tag < 0)
         return mpj_fail(MPJ_EINVAL, "the tag is %d, but a send's must be 0 or more", tag);
-    if (dest != MPJDEV_NO_RANK) {
+    if (LIKELY(dest != MPJDEV_NO_RANK)) {
         if (comm_check_rank(comm, dest, "destination"))
             return MPJ_EINVAL;
 
         struct match_key key = {comm->context, comm_to_world(comm, dest), tag};
         progress_enter();
-        if ((buf && pool_can_lend(message.body.bytes, message.size)) ||
-            !send_at_once(key, &message))
+        if (UNLIKELY((buf && pool_can_lend(message.body.bytes, message.size)) ||
+                     !send_at_once(key, &message)))
             return send_by_request(&(struct send_call){comm, key, message, buf}, handle);
         progress_leave();
     }

@@ -30,8 +30,12 @@ static int open_device(const struct xdev_transport *transport)
 {
     int result = transport->open(config, &devices.open[devices.count]);
 
-    devices.count += !result;
-    return result;
+    if (result)
+        return result;
+    if (transport->needs_loop)
+        devices.merging = devices.open[devices.count];
+    devices.count++;
+    return MPJ_OK;
 }
 
 static int publish_card(const struct xdev *dev)
@@ -59,6 +63,7 @@ int devices_open(const struct xdev_config *job_config, struct pmi_client *job_pm
 
 void devices_close(void)
 {
+    devices.merging = NULL;
     while (devices.count) {
         struct xdev *dev = devices.open[--devices.count];
 

@@ -12,6 +12,7 @@ enum {
 struct devices {
     int count;
     struct xdev *open[MAX_DEVICES]; /* in order of preference */
+    struct xdev *merging;           /* the one that may hold frames back, or NULL */
 };
 
 extern struct devices devices;

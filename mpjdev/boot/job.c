@@ -55,7 +55,8 @@ static void stop_engine(void)
 
 static int start_engine(void)
 {
-    int result = progress_start(pmi.ranks_on_host > host_usable_cores(pmi.launcher));
+    int result =
+        progress_start(settings.spin_us && pmi.ranks_on_host <= host_usable_cores(pmi.launcher));
 
     if (result)
         return result;

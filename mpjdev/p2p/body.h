@@ -2,22 +2,24 @@
 #ifndef MPJDEV_BODY_H
 #define MPJDEV_BODY_H
 
+#include "hints.h"
+
 #include <mpjbuf_ext.h>
 
 struct body {
     uint8_t *bytes;
 };
 
-static inline void body_read(const struct body *body, size_t offset, void *to, size_t size)
+ALWAYS_INLINE void body_read(const struct body *body, size_t offset, void *to, size_t size)
 {
     if (size)
-        mpjbuf_copy_bytes(to, body->bytes + offset, size);
+        mpjbuf_copy_across(to, body->bytes + offset, size);
 }
 
-static inline void body_write(const struct body *body, size_t offset, const void *from, size_t size)
+ALWAYS_INLINE void body_write(const struct body *body, size_t offset, const void *from, size_t size)
 {
     if (size)
-        mpjbuf_copy_bytes(body->bytes + offset, from, size);
+        mpjbuf_copy_across(body->bytes + offset, from, size);
 }
 
 #endif

@@ -75,6 +75,21 @@ static inline size_t body_size(size_t message_size)
     return message_size ? message_size - MPJBUF_HEADER_SIZE : 0;
 }
 
+static inline bool is_message_size(uint64_t size)
+{
+    return !size || (size >= MPJBUF_HEADER_SIZE && size <= PTRDIFF_MAX);
+}
+
+/* Whether these bytes are a well-formed SHORT frame. Its message follows the envelope. */
+static inline bool frame_is_short(const uint8_t *bytes, size_t size,
+                                  struct frame_envelope *envelope)
+{
+    if (size < sizeof *envelope || !is_message_size(size - sizeof *envelope))
+        return false;
+    memcpy(envelope, bytes, sizeof *envelope);
+    return envelope->kind == FRAME_SHORT && envelope->tag >= 0;
+}
+
 /* The credit that a message sent unasked uses up: its bytes, and the receiver's record of it. */
 static inline size_t credit_cost(size_t message_size)
 {

@@ -8,31 +8,8 @@
 
 /* Staying with a link that has frames saves looking at the others after each one. */
 enum {
-    LONGEST_STREAK = 32
+    LONGEST_STREAK = 64
 };
-
-static bool is_message_size(uint64_t size)
-{
-    return !size || (size >= MPJBUF_HEADER_SIZE && size <= PTRDIFF_MAX);
-}
-
-static bool is_envelope(struct frame_envelope envelope)
-{
-    return envelope.tag >= 0;
-}
-
-static inline int on_short(struct peer *peer, struct xdev_frame frame)
-{
-    struct frame_envelope envelope;
-
-    if (frame.size < sizeof envelope || !is_message_size(frame.size - sizeof envelope))
-        return MPJ_EFORMAT;
-    memcpy(&envelope, frame.bytes, sizeof envelope);
-    if (!is_envelope(envelope))
-        return MPJ_EFORMAT;
-    return receive_on_short(peer, (struct match_key){envelope.context, peer->rank, envelope.tag},
-                            frame.bytes + sizeof envelope, frame.size - sizeof envelope);
-}
 
 static int on_opening(struct peer *peer, struct xdev_frame frame)
 {
@@ -41,7 +18,7 @@ static int on_opening(struct peer *peer, struct xdev_frame frame)
     if (frame.size != sizeof opening || peer->arriving)
         return MPJ_EFORMAT;
     memcpy(&opening, frame.bytes, sizeof opening);
-    if (!is_envelope(opening.envelope) || !is_message_size(opening.size))
+    if (opening.envelope.tag < 0 || !is_message_size(opening.size))
         return MPJ_EFORMAT;
     return receive_on_opening(peer, &opening);
 }
@@ -85,22 +62,32 @@ static int on_control(struct peer *peer, struct xdev_frame frame)
     }
 }
 
-/* Gives MPJ_OK, MPJ_EFORMAT or MPJ_ENOMEM. It leaves the link open. */
-static inline int on_frame(struct peer *peer, struct xdev_frame frame)
+OUT_OF_LINE int on_other_frame(struct peer *peer, struct xdev_frame frame)
 {
     uint32_t kind;
 
     if (frame.size < sizeof kind)
         return MPJ_EFORMAT;
     memcpy(&kind, frame.bytes, sizeof kind);
-    if (__builtin_expect(kind == FRAME_SHORT, true))
-        return on_short(peer, frame);
     if (kind == FRAME_EAGER || kind == FRAME_ANNOUNCE || kind == FRAME_LOAN)
         return on_opening(peer, frame);
     return kind == FRAME_DATA ? on_data(peer, frame) : on_control(peer, frame);
 }
 
-static inline int take_frame(struct peer *peer, bool insist)
+/* Gives MPJ_OK, MPJ_EFORMAT or MPJ_ENOMEM. It leaves the link open. */
+ALWAYS_INLINE int on_frame(struct peer *peer, struct xdev_frame frame)
+{
+    struct frame_envelope envelope;
+
+    if (UNLIKELY(!frame_is_short(frame.bytes, frame.size, &envelope)))
+        return on_other_frame(peer, frame);
+    return receive_on_short(peer, (struct match_key){envelope.context, peer->rank, envelope.tag},
+                            frame.bytes + sizeof envelope, frame.size - sizeof envelope);
+}
+
+/* Takes one frame, and more for as long as a receive is waiting for them. It stops there because a
+ * message that is left on the link can still go straight to a receive that is posted later. */
+ALWAYS_INLINE int take_frames(struct peer *peer, bool insist)
 {
     struct xdev_link *link = peer->link;
     struct xdev_frame frame;
@@ -108,22 +95,24 @@ static inline int take_frame(struct peer *peer, bool insist)
 
     if (found != XDEV_FRAME)
         return found;
+    do {
+        int result = on_frame(peer, frame);
 
-    int result = on_frame(peer, frame);
-    if (result == MPJ_ENOMEM)
-        peer_end(peer, "was cut off when this rank ran out of memory");
-    else if (result)
-        peer_end(peer, "sent a malformed frame of %zu bytes", frame.size);
-    else
+        if (UNLIKELY(result)) {
+            peer_end(peer, result == MPJ_ENOMEM ? PEER_OUT_OF_MEMORY : "sent a malformed frame");
+            break;
+        }
         link->transport->consume(link);
+    } while (++peers.streak < LONGEST_STREAK && !peer->bulk_in && receive_is_next_for(peer) &&
+             link->transport->peek(link, &frame, false) == XDEV_FRAME);
     return XDEV_FRAME;
 }
 
-static inline bool pull(struct peer *peer, bool insist)
+ALWAYS_INLINE bool pull(struct peer *peer, bool insist)
 {
-    int found = peer->bulk_in ? transfer_pull_bulk(peer) : take_frame(peer, insist);
+    int found = UNLIKELY(peer->bulk_in) ? transfer_pull_bulk(peer) : take_frames(peer, insist);
 
-    if (found == XDEV_ENDED) {
+    if (UNLIKELY(found == XDEV_ENDED)) {
         peer->hung_up = true;
         peer_end(peer, "has died or exited without finishing (%s)", peer->link->end_reason);
     }
@@ -141,7 +130,12 @@ bool peers_pull(const struct peer *expected)
         if (peer == first)
             return false;
     }
-    if (peer->link)
-        peers.cursor = ++peers.streak % LONGEST_STREAK ? peer : peer->next_open;
+    if (!peer->link)
+        return true;
+    peers.cursor = peer;
+    if (++peers.streak >= LONGEST_STREAK) {
+        peers.cursor = peer->next_open;
+        peers.streak = 0;
+    }
     return true;
 }

@@ -118,7 +118,7 @@ bool peer_push(struct peer *peer)
     bool moved = false;
 
     if (peer->lost_a_frame) {
-        peer_end(peer, "was cut off when this rank ran out of memory");
+        peer_end(peer, PEER_OUT_OF_MEMORY);
         return true;
     }
     while (peer->link && push_next(peer, &pieces_left))

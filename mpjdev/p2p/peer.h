@@ -75,6 +75,8 @@ void peer_connect(struct peer *peer);
 
 /* Closes the link, and fails all that depends on it. The words follow "rank N". */
 void peer_end(struct peer *peer, const char *format, ...) __attribute__((format(printf, 2, 3)));
+#define PEER_OUT_OF_MEMORY "was cut off when this rank ran out of memory"
+
 void peer_is_finishing(struct peer *peer);
 
 /* Gives the request MPJ_EPEER, naming the peer and its fate. */
@@ -114,7 +116,7 @@ void peer_drop_controls(struct peer *peer);
 static inline void peer_repay(struct peer *peer, size_t message_size)
 {
     peer->owed += credit_cost(message_size);
-    if (__builtin_expect(peer->owed > peers.grant / 4, false)) {
+    if (UNLIKELY(peer->owed > peers.grant / 4)) {
         peer_tell(peer, (struct frame_control){.kind = FRAME_CREDIT, .amount = peer->owed});
         peer->owed = 0;
     }
@@ -122,7 +124,7 @@ static inline void peer_repay(struct peer *peer, size_t message_size)
 
 /* ---- inbox.c ---- */
 
-/* Takes in at most one frame, from the next peer that has one. False if none had. */
+/* Takes in a frame or a few, from the next peer that has one. False if none had. */
 bool peers_pull(const struct peer *expected);
 
 #endif

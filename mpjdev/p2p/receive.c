@@ -12,7 +12,7 @@ enum {
     PATIENCE_MS = 1000
 };
 
-static struct match_queue posted = MATCH_QUEUE_INIT(posted, 1);
+struct match_queue posted = MATCH_QUEUE_INIT(posted, 1);
 static uv_timer_t patience;
 static bool has_met_everyone;
 
@@ -84,8 +84,7 @@ static void check_on_wildcards(uv_timer_t *timer)
             peer_connect(&peers.all[comm_to_world(comm, rank)]);
 }
 
-/* For a posted receive that does not name a source known to be there. */
-static void watch_sources(struct mpjdev_request *request)
+void receive_watch_sources(struct mpjdev_request *request)
 {
     request->overdue = false;
     if (request->peer)
@@ -98,8 +97,8 @@ static void watch_sources(struct mpjdev_request *request)
 
 /* ---- Matched receives ---- */
 
-static inline bool accept_message(struct mpjdev_request *request, struct peer *peer,
-                                  struct match_key key, uint64_t head, size_t size)
+static bool accept_message(struct mpjdev_request *request, struct peer *peer, struct match_key key,
+                           uint64_t head, size_t size)
 {
     request->peer = peer;
     request->entry.key = key;
@@ -115,8 +114,8 @@ void receive_end(struct mpjdev_request *request)
     request_complete(request);
 }
 
-static inline void receive_whole(struct mpjdev_request *request, struct peer *peer,
-                                 struct match_key key, const uint8_t *bytes, size_t size)
+void receive_whole_slowly(struct mpjdev_request *request, struct peer *peer, struct match_key key,
+                          const uint8_t *bytes, size_t size)
 {
     uint64_t head = 0;
 
@@ -145,11 +144,7 @@ static void receive_loan(struct mpjdev_request *request, struct peer *peer, stru
         loan_give_back(loan);
         return;
     }
-    request->peer = peer;
-    request->entry.key = key;
-    request->message.size = size;
-    memcpy(&request->message.head, loan->bytes, MPJBUF_HEADER_SIZE);
-    request_complete(request);
+    receive_record(request, peer, key, loan->bytes, size);
 }
 
 static void receive_announced(struct mpjdev_request *request, struct match_key key,
@@ -196,51 +191,18 @@ static void receive_unexpected(struct mpjdev_request *request, struct message *m
     unexpected_free(message);
 }
 
-void receive_post(struct mpjdev_request *request, struct match_key wanted)
+void receive_take(struct mpjdev_request *request, struct message *message)
 {
-    struct peer *peer = wanted.source == MPJDEV_ANY_SOURCE ? NULL : &peers.all[wanted.source];
-    struct message *message = unexpected_find(wanted);
-
-    request->is_receive = true;
-    request->peer = peer;
-    if (message) {
-        unexpected_remove(message);
-        receive_unexpected(request, message);
-        return;
-    }
-    request->state = RECEIVE_POSTED;
-    request->entry.key = wanted;
-    match_append(&posted, &request->entry);
-    if (!peer || !peer->link || peer->finishing)
-        watch_sources(request);
+    request->peer = &peers.all[message->entry.key.source];
+    unexpected_remove(message);
+    receive_unexpected(request, message);
 }
 
 /* ---- Arriving messages ---- */
 
-static inline struct mpjdev_request *take_posted(struct match_key key)
-{
-    struct match_entry *entry = match_find_posted(&posted, key);
-
-    if (!entry)
-        return NULL;
-    match_remove(&posted, entry);
-    return request_at(&entry->node);
-}
-
-int receive_on_short(struct peer *peer, struct match_key key, const uint8_t *bytes, size_t size)
-{
-    struct mpjdev_request *request = take_posted(key);
-
-    if (!request)
-        return unexpected_add_short(key, bytes, size);
-    receive_whole(request, peer, key, bytes, size);
-    peer_repay(peer, size);
-    return MPJ_OK;
-}
-
 static int on_eager(struct peer *peer, struct match_key key, const struct announcement *opening)
 {
-    struct mpjdev_request *request = take_posted(key);
+    struct mpjdev_request *request = receive_take_posted(key);
 
     if (!request)
         return unexpected_add_eager(key, opening);
@@ -253,7 +215,7 @@ static int on_eager(struct peer *peer, struct match_key key, const struct announ
 
 static int on_announce(struct match_key key, const struct announcement *opening)
 {
-    struct mpjdev_request *request = take_posted(key);
+    struct mpjdev_request *request = receive_take_posted(key);
 
     if (!request)
         return unexpected_add_announced(key, opening);
@@ -270,7 +232,7 @@ static int on_loan(struct peer *peer, struct match_key key, const struct announc
     if (result)
         return result;
 
-    struct mpjdev_request *request = take_posted(key);
+    struct mpjdev_request *request = receive_take_posted(key);
     if (!request)
         return unexpected_add_loan(key, opening, loan);
     say_taken(peer, opening->send);

@@ -4,14 +4,15 @@
 #define MPJDEV_RECEIVE_H
 
 #include "p2p/peer.h"
+#include "p2p/target.h"
+#include "p2p/unexpected.h"
+
+extern struct match_queue posted;
 
 void receive_start(void);
 /* Drops the posted receives and the unexpected messages, as this rank begins to leave. */
 void receive_no_more(void);
 void receive_stop(void);
-
-/* For a request whose `comm` and `target` are set. It may be done on return. */
-void receive_post(struct mpjdev_request *request, struct match_key wanted);
 
 /* Ends a matched receive: its body is all there, or it has been given an error. */
 void receive_end(struct mpjdev_request *request);
@@ -19,8 +20,87 @@ void receive_end(struct mpjdev_request *request);
 /* Fails the posted receives that no rank is left to match. */
 void receive_fail_hopeless(void);
 
-/* These give MPJ_OK, MPJ_EFORMAT or MPJ_ENOMEM. */
-int receive_on_short(struct peer *peer, struct match_key key, const uint8_t *bytes, size_t size);
+/* Gives MPJ_OK, MPJ_EFORMAT or MPJ_ENOMEM. */
 int receive_on_opening(struct peer *peer, const struct frame_opening *opening);
+
+/* ---- The way of a short message, inline, and the calls that it leaves by ---- */
+
+/* For a posted receive that does not name a source known to be there. */
+void receive_watch_sources(struct mpjdev_request *request);
+void receive_take(struct mpjdev_request *request, struct message *message);
+void receive_whole_slowly(struct mpjdev_request *request, struct peer *peer, struct match_key key,
+                          const uint8_t *bytes, size_t size);
+
+/* For a request whose `comm` and `target` are set. It may be done on return. */
+ALWAYS_INLINE void receive_post(struct mpjdev_request *request, struct match_key wanted)
+{
+    struct peer *peer = wanted.source == MPJDEV_ANY_SOURCE ? NULL : &peers.all[wanted.source];
+    struct message *message = unexpected_find(wanted);
+
+    request->is_receive = true;
+    if (message) {
+        receive_take(request, message);
+        return;
+    }
+    request->state = RECEIVE_POSTED;
+    request->peer = peer;
+    request->entry.key = wanted;
+    match_append(&posted, &request->entry);
+    if (UNLIKELY(!peer || !peer->link || peer->finishing))
+        receive_watch_sources(request);
+}
+
+/* Whether the oldest posted receive could be for this peer. */
+static inline bool receive_is_next_for(const struct peer *peer)
+{
+    if (list_is_empty(&posted.entries))
+        return false;
+
+    const struct peer *source = request_at(posted.entries.next)->peer;
+    return source == peer || !source;
+}
+
+ALWAYS_INLINE struct mpjdev_request *receive_take_posted(struct match_key key)
+{
+    struct match_entry *entry = match_find_posted(&posted, key);
+
+    if (!entry)
+        return NULL;
+    match_remove(&posted, entry);
+    return request_at(&entry->node);
+}
+
+/* Ends a receive whose target now holds this message, which is not empty. */
+ALWAYS_INLINE void receive_record(struct mpjdev_request *request, struct peer *peer,
+                                  struct match_key key, const uint8_t *bytes, size_t size)
+{
+    request->peer = peer;
+    request->entry.key.tag = key.tag;
+    request->message.size = size;
+    memcpy(&request->message.head, bytes, MPJBUF_HEADER_SIZE);
+    request_complete(request);
+}
+
+ALWAYS_INLINE void receive_whole(struct mpjdev_request *request, struct peer *peer,
+                                 struct match_key key, const uint8_t *bytes, size_t size)
+{
+    if (LIKELY(size && target_take_plainly(&request->target, bytes, size, peer->trusted)))
+        receive_record(request, peer, key, bytes, size);
+    else
+        receive_whole_slowly(request, peer, key, bytes, size);
+}
+
+/* Gives MPJ_OK or MPJ_ENOMEM. */
+ALWAYS_INLINE int receive_on_short(struct peer *peer, struct match_key key, const uint8_t *bytes,
+                                   size_t size)
+{
+    struct mpjdev_request *request = receive_take_posted(key);
+
+    if (!request)
+        return unexpected_add_short(key, bytes, size);
+    receive_whole(request, peer, key, bytes, size);
+    peer_repay(peer, size);
+    return MPJ_OK;
+}
 
 #endif

@@ -37,8 +37,9 @@ struct outgoing {
 struct target {
     mpjbuf_t *buf; /* or else an array: */
     void *data;
-    size_t capacity;    /* in bytes */
-    mpjbuf_type_t type; /* of its elements */
+    size_t capacity;     /* in bytes */
+    mpjbuf_type_t type;  /* of its elements */
+    unsigned size_shift; /* they have 1 << size_shift bytes */
 };
 
 struct mpjdev_request {
@@ -111,7 +112,7 @@ static inline struct mpjdev_request *request_at(struct list *node)
 /* NULL, with the last error set, if memory is short. Its maker sets the fields that it will use. */
 static inline struct mpjdev_request *request_new(void)
 {
-    if (__builtin_expect(!requests.spare, false) && !requests_grow())
+    if (UNLIKELY(!requests.spare) && !requests_grow())
         return NULL;
 
     struct mpjdev_request *request = requests.spare;

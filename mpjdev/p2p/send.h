@@ -24,8 +24,8 @@ int send_on_reply(struct peer *peer, const struct frame_control *reply);
 size_t send_short_limit(const struct xdev_link *link);
 
 /* Sends a message that has credit as one frame. False if there is no room. */
-static inline __attribute__((always_inline)) bool
-send_short(struct peer *peer, struct match_key key, const struct outgoing *message)
+ALWAYS_INLINE bool send_short(struct peer *peer, struct match_key key,
+                              const struct outgoing *message)
 {
     struct xdev_link *link = peer->link;
     struct frame_envelope envelope = {FRAME_SHORT, key.tag, key.context};
@@ -39,14 +39,13 @@ send_short(struct peer *peer, struct match_key key, const struct outgoing *messa
         memcpy(room + sizeof envelope, &message->head, MPJBUF_HEADER_SIZE);
         body_read(&message->body, 0, room + sizeof envelope + MPJBUF_HEADER_SIZE, body_size(size));
     }
-    link->transport->publish(link, sizeof envelope + size, false);
     peer->credit -= credit_cost(size);
+    link->transport->publish(link, sizeof envelope + size, false);
     return true;
 }
 
 /* The way of most small messages, which needs no request. False if it is not open now. */
-static inline __attribute__((always_inline)) bool send_at_once(struct match_key key,
-                                                               const struct outgoing *message)
+ALWAYS_INLINE bool send_at_once(struct match_key key, const struct outgoing *message)
 {
     struct peer *peer = &peers.all[key.source];
 

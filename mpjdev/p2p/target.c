@@ -72,10 +72,12 @@ static int prepare_array(struct mpjdev_request *receive)
     return MPJ_OK;
 }
 
-bool target_prepare_slowly(struct mpjdev_request *receive)
+bool target_prepare(struct mpjdev_request *receive)
 {
-    int result = receive->target.buf ? prepare_buffer(receive) : prepare_array(receive);
+    receive->staging = NULL;
+    receive->fills_buffer = false;
 
+    int result = receive->target.buf ? prepare_buffer(receive) : prepare_array(receive);
     return !result || refuse(receive, result);
 }
 
@@ -91,13 +93,13 @@ static void convert_staged(struct mpjdev_request *receive)
     free(receive->staging);
 }
 
-void target_finish_slowly(struct mpjdev_request *receive, bool trusted)
+void target_finish(struct mpjdev_request *receive, bool trusted)
 {
     if (receive->staging) {
         convert_staged(receive);
-    } else if (receive->error) {
+    } else if (receive->fills_buffer && receive->error) {
         mpjbuf_clear(receive->target.buf);
-    } else {
+    } else if (receive->fills_buffer) {
         int result = mpjbuf_fill_end(receive->target.buf, trusted);
 
         if (result)

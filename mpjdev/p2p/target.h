@@ -5,38 +5,36 @@
 
 #include "p2p/request.h"
 
-bool target_prepare_slowly(struct mpjdev_request *receive);
-void target_finish_slowly(struct mpjdev_request *receive, bool trusted);
-
-/* Whether the message is just what the array expects: one section of its type, that fits. */
-static inline bool target_fits_plainly(const struct target *target, uint64_t head, size_t size)
-{
-    mpjbuf_header_t header = mpjbuf_header_decode(head);
-
-    return header.type == target->type && !header.foreign &&
-           size - MPJBUF_HEADER_SIZE <= target->capacity &&
-           size - MPJBUF_HEADER_SIZE == header.count * mpjbuf_element_size(target->type);
-}
-
 /* Sets the body of the receive's message, whose head and size are known. Or gives the receive an
  * error and returns false, with the target untouched. */
-static inline bool target_prepare(struct mpjdev_request *receive)
-{
-    struct outgoing *message = &receive->message;
-
-    receive->staging = NULL;
-    receive->fills_buffer = false;
-    if (receive->target.buf || !target_fits_plainly(&receive->target, message->head, message->size))
-        return target_prepare_slowly(receive);
-    message->body = (struct body){receive->target.data};
-    return true;
-}
+bool target_prepare(struct mpjdev_request *receive);
 
 /* After target_prepare, whether the body came or the receive has an error. */
-static inline void target_finish(struct mpjdev_request *receive, bool trusted)
+void target_finish(struct mpjdev_request *receive, bool trusted);
+
+/* Whether a message is just what an array expects: one section of its type, that fits. */
+ALWAYS_INLINE bool target_fits_plainly(const struct target *target, uint64_t head, size_t size)
 {
-    if (receive->fills_buffer || receive->staging)
-        target_finish_slowly(receive, trusted);
+    size_t body_bytes = size - MPJBUF_HEADER_SIZE, count = body_bytes >> target->size_shift;
+
+    return body_bytes <= target->capacity && count << target->size_shift == body_bytes &&
+           head == mpjbuf_header_encode(target->type, count);
+}
+
+/* The short way for a message that is all at hand and is not empty. False if it needs the long
+ * one, which also finds the words for an error. */
+ALWAYS_INLINE bool target_take_plainly(const struct target *target, const uint8_t *bytes,
+                                       size_t size, bool trusted)
+{
+    uint64_t head;
+
+    if (target->buf)
+        return !mpjbuf_fill(target->buf, bytes, size, trusted);
+    memcpy(&head, bytes, sizeof head);
+    if (!target_fits_plainly(target, head, size))
+        return false;
+    mpjbuf_copy_across(target->data, bytes + sizeof head, size - sizeof head);
+    return true;
 }
 
 #endif

@@ -195,7 +195,7 @@ int unexpected_add_short(struct match_key key, const uint8_t *bytes, size_t size
     message->state = MESSAGE_WHOLE;
     message->charge = CHARGED_TO_CREDIT;
     message->bytes = message->short_bytes;
-    mpjbuf_copy_bytes(message->bytes, bytes, size);
+    mpjbuf_copy_across(message->bytes, bytes, size);
     if (size)
         memcpy(&message->announcement.head, bytes, MPJBUF_HEADER_SIZE);
     return MPJ_OK;

@@ -9,6 +9,8 @@
 #ifndef MPJDEV_LOCK_H
 #define MPJDEV_LOCK_H
 
+#include "hints.h"
+
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdbool.h>
@@ -45,11 +47,11 @@ static inline void lock_leave_bias(void)
 
 static inline void lock_take(void)
 {
-    if (__builtin_expect(lock_is_mine, true)) {
+    if (LIKELY(lock_is_mine)) {
         atomic_store_explicit(&lock.owner_inside, true, memory_order_relaxed);
         /* Pairs with the membarrier in revoke_bias: it sees us inside, or we see no bias. */
         atomic_signal_fence(memory_order_seq_cst);
-        if (__builtin_expect(atomic_load_explicit(&lock.biased, memory_order_acquire), true))
+        if (LIKELY(atomic_load_explicit(&lock.biased, memory_order_acquire)))
             return;
         lock_leave_bias();
     }

@@ -24,7 +24,7 @@ static void do_nothing(uv_check_t *check)
     (void)check;
 }
 
-int progress_start(bool crowded)
+int progress_start(bool spins)
 {
     int result = uv_loop_init(&progress.loop);
 
@@ -33,7 +33,7 @@ int progress_start(bool crowded)
     uv_check_init(&progress.loop, &keep_alive);
     uv_check_start(&keep_alive, do_nothing);
     lock_start();
-    progress.crowded = crowded;
+    progress.spins = spins;
     progress.driver.wake_fd = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
     progress.helper.wake_fd = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
     if (progress.driver.wake_fd < 0 || progress.helper.wake_fd < 0) {
@@ -54,13 +54,6 @@ void progress_stop(void)
 }
 
 /* ---- Working ---- */
-
-void progress_flush_held(void)
-{
-    for (int i = 0; i < devices.count; i++)
-        if (devices.open[i]->holds_frames)
-            devices.open[i]->transport->flush(devices.open[i]);
-}
 
 void progress_turn(void)
 {
@@ -84,7 +77,7 @@ static unsigned do_chores(void)
 
 bool progress_step(struct peer *expected)
 {
-    if (__builtin_expect(progress_has_chores(), false))
+    if (UNLIKELY(progress_has_chores()))
         do_chores();
 
     bool worked = !list_is_empty(&peers.busy) && peers_push();

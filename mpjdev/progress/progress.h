@@ -7,6 +7,7 @@
 #ifndef MPJDEV_PROGRESS_H
 #define MPJDEV_PROGRESS_H
 
+#include "boot/devices.h"
 #include "progress/lock.h"
 
 #include <uv.h>
@@ -30,7 +31,7 @@ struct progress {
     atomic_uint heartbeat; /* moves while the application is busy in the library */
     bool has_driver;
     bool armed;
-    bool crowded; /* more ranks than cores: spinning would hold up the rank that we wait for */
+    bool spins;         /* or else yields at every look, so as not to hold up the awaited rank */
     unsigned followers; /* threads that wait behind the driver */
     pthread_cond_t news;
     struct sleeper driver, helper;
@@ -39,7 +40,7 @@ struct progress {
 
 extern struct progress progress;
 
-int progress_start(bool crowded);
+int progress_start(bool spins);
 void progress_stop(void);
 
 /* ---- Without the lock ---- */
@@ -58,7 +59,7 @@ static inline void progress_enter(void)
 
 /* ---- With the lock ---- */
 
-/* Sends what waits to be sent, and takes in at most one frame, from `expected` by preference
+/* Sends what waits to be sent, and takes in a frame or a few, from `expected` by preference
  * (which may be NULL). False if there was nothing to do. */
 bool progress_step(struct peer *expected);
 
@@ -66,7 +67,13 @@ bool progress_step(struct peer *expected);
 void progress_turn(void);
 
 /* Sends output that a transport holds back for merging. */
-void progress_flush_held(void);
+static inline void progress_flush_held(void)
+{
+    struct xdev *dev = devices.merging;
+
+    if (dev && dev->holds_frames)
+        dev->transport->flush(dev);
+}
 
 /* Arms the doorbells and sleeps, unlocked, unless a last look finds work, when it gives false. */
 bool progress_sleep(struct sleeper *sleeper, int timeout_ms);
@@ -89,7 +96,7 @@ static inline bool progress_has_chores(void)
 static inline void progress_leave(void)
 {
     progress_beat();
-    if (__builtin_expect(lock.by_mutex || progress_has_chores(), false))
+    if (UNLIKELY(lock.by_mutex || progress_has_chores()))
         progress_leave_slowly();
     else
         lock_leave_bias();

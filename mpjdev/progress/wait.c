@@ -43,8 +43,10 @@ static void idle(struct idleness *idleness, const struct peer *expected)
     progress_flush_held();
     if (peers_need_loop(expected))
         uv_run(&progress.loop, UV_RUN_NOWAIT);
-    if (++idleness->spins % SPINS_PER_CLOCK_READ && !progress.crowded && settings.spin_us)
+    if (++idleness->spins % SPINS_PER_CLOCK_READ && progress.spins) {
+        wait_relax();
         return;
+    }
 
     uint64_t now = uv_hrtime();
     progress_beat();
@@ -59,19 +61,18 @@ static void idle(struct idleness *idleness, const struct peer *expected)
         progress_turn();
         /* The scheduler may have put the awaited rank on this very core. */
         sched_yield();
-    } else if (progress.crowded) {
+    } else if (!progress.spins) {
         sched_yield();
     }
 }
 
 static void tell_followers(void)
 {
-    if (__builtin_expect(progress.followers, 0))
+    if (UNLIKELY(progress.followers))
         pthread_cond_broadcast(&progress.news);
 }
 
-static inline __attribute__((always_inline)) void drive(struct wait *wait,
-                                                        bool (*is_over)(struct wait *))
+ALWAYS_INLINE void drive(struct wait *wait, bool (*is_over)(struct wait *))
 {
     struct idleness idleness = {0};
     unsigned events = requests.events;
@@ -112,8 +113,7 @@ static bool follow(struct wait *wait)
 }
 
 /* Inlined into its two callers, so that the commonest wait makes no indirect call. */
-static inline __attribute__((always_inline)) void await(struct wait *wait,
-                                                        bool (*is_over)(struct wait *))
+ALWAYS_INLINE void await(struct wait *wait, bool (*is_over)(struct wait *))
 {
     if (!is_over(wait) && !(progress.has_driver && follow(wait)))
         drive(wait, is_over);

@@ -11,6 +11,17 @@ struct wait {
     struct peer *expected; /* whose frame is likely to end the wait; or NULL */
 };
 
+/* For a spinning loop. It keeps the processor from running ahead with loads that the awaited store
+ * would undo. */
+static inline void wait_relax(void)
+{
+#if defined(__x86_64__) || defined(__i386__)
+    __builtin_ia32_pause();
+#elif defined(__aarch64__)
+    __asm__ volatile("isb");
+#endif
+}
+
 /* Returns once wait->is_over. Other threads get the lock meanwhile. */
 void wait_until_over(struct wait *wait);
 

@@ -27,7 +27,9 @@ static void skip_to(struct link *link, uint32_t position)
 
 static void start(uint32_t position)
 {
-    bulk_init(&bulk);
+    static uint8_t bytes[BULK_BYTES];
+
+    bulk_init(&bulk, bytes);
     for (struct link *link = links; link < links + LINKS; link++) {
         link->user.read = &link->position;
         skip_to(link, position);
@@ -102,13 +104,14 @@ TEST(readers_that_stall_on_less_than_all_blocks_leave_room)
     assert_flows(&links[0]);
 }
 
-/* Short frames advance a link's position without a call to bulk.c. */
+/* Short frames advance a link's position with only one call to bulk.c in each lap. */
 TEST(long_frames_flow_again_after_billions_of_short_ones)
 {
     start(0);
     for (int i = 0; i < 2 * BULK_BLOCK_BYTES / XDEV_MAX_FRAME; i++)
         ck_assert(write_frame(&links[0], XDEV_MAX_FRAME));
     read_frames(&links[0], RING);
+    bulk_unpin_read(&bulk, &links[0].user);
     skip_to(&links[0], 3000000000U);
     assert_flows(&links[0]);
 }

@@ -92,9 +92,6 @@ LOOP_TEST(frames_on_a_closed_link_are_not_damaged_by_later_traffic, NETWORKS)
     struct stream closed = stream_between(0, 1), other = stream_between(0, 2);
 
     stream_send(&closed, FRAME_BYTES);
-    transport->shut_down(closed.writer);
-    transport->shut_down(closed.reader);
-    await_end(closed.writer);
     rank_close_link(0, 1);
     for (int i = 0; i < 200; i++) {
         stream_send(&other, XDEV_MAX_FRAME);

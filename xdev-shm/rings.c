@@ -1,0 +1,189 @@
+/* Moves a link's frames: through a single-writer ring in each direction, and through the baton.
+ *
+ * A frame in a ring crosses twice between the cores, since the writer must first take the slot's
+ * cache line from the reader that polls it. The baton is one slot that both sides share, written
+ * by whichever last read it. An answer goes back in the line that brought the question, which made
+ * a round trip between distant cores 30% shorter. Its sequence gives the writer's side, and the
+ * position in that side's ring before which its frame belongs. */
+#include "doorbell.h"
+#include "link.h"
+
+#include <string.h>
+
+/* Measured on the rate of 8-byte messages. Going further ahead takes lines that the other side is
+ * still using. */
+enum {
+    WRITER_LOOKAHEAD = 4,
+    READER_LOOKAHEAD = 2,
+    BATCHES_PER_RING = 4
+};
+
+void rings_start(struct shm_link *link)
+{
+    const struct segment *own = &shm_of(link)->segment;
+    int own_rank = shm_of(link)->config->rank, rank = link->link.rank;
+
+    link->out = segment_ring(own, rank);
+    link->out_mask = (uint32_t)own->header->ring_slots - 1;
+    link->bulk.read = &link->peer.positions[own_rank];
+    link->in = segment_ring(&link->peer, own_rank);
+    link->in_mask = (uint32_t)link->peer.header->ring_slots - 1;
+    link->batch_mask = link->in_mask / BATCHES_PER_RING;
+    link->position = &own->positions[rank];
+    link->holds_baton = own_rank < rank;
+    link->side = link->holds_baton;
+    link->baton = link->holds_baton ? &own->batons[rank] : &link->peer.batons[own_rank];
+}
+
+static uint32_t baton_sequence(uint32_t position, uint32_t side)
+{
+    return position << 1 | side;
+}
+
+/* ---- Writing ---- */
+
+static bool goes_by_baton(const struct shm_link *link, size_t size)
+{
+    return link->holds_baton && size <= SLOT_PAYLOAD;
+}
+
+static bool ring_has_room(struct shm_link *link)
+{
+    if (link->written != link->out_limit)
+        return true;
+    bulk_unpin_read(&shm_of(link)->bulk, &link->bulk);
+    /* Acquire: pairs with the release in rings_consume, so the reader is done with the slots. */
+    link->out_limit =
+        atomic_load_explicit(&link->bulk.read->frames, memory_order_acquire) + link->out_mask + 1;
+    return link->written != link->out_limit;
+}
+
+static struct slot *next_slot(const struct shm_link *link)
+{
+    return &link->out[link->written & link->out_mask];
+}
+
+__attribute__((noinline)) static void *reserve_slowly(struct shm_link *link, size_t size)
+{
+    if (!ring_has_room(link))
+        return NULL;
+    if (size <= SLOT_PAYLOAD)
+        return next_slot(link)->payload;
+    return bulk_take(&shm_of(link)->bulk, &link->bulk, size, link->written + 1, &link->reserved);
+}
+
+void *rings_reserve(struct xdev_link *base, size_t size)
+{
+    struct shm_link *link = (struct shm_link *)base;
+
+    if (goes_by_baton(link, size))
+        return link->baton->payload;
+    if (size > SLOT_PAYLOAD || link->written == link->out_limit)
+        return reserve_slowly(link, size);
+    return next_slot(link)->payload;
+}
+
+static void seal(struct slot *slot, size_t size, uint32_t sequence)
+{
+    slot->size = (uint32_t)size;
+    /* Release: pairs with the acquire in has_sequence, which then sees the frame. */
+    atomic_store_explicit(&slot->sequence, sequence, memory_order_release);
+}
+
+void rings_publish(struct xdev_link *base, size_t size, bool more)
+{
+    struct shm_link *link = (struct shm_link *)base;
+
+    (void)more;
+    if (goes_by_baton(link, size)) {
+        seal(link->baton, size, baton_sequence(link->written, link->side));
+        link->holds_baton = false;
+    } else {
+        struct slot *slot = next_slot(link);
+
+        if (size > SLOT_PAYLOAD)
+            slot->bulk_offset = link->reserved;
+        seal(slot, size, ++link->written);
+        __builtin_prefetch(&link->out[(link->written + WRITER_LOOKAHEAD) & link->out_mask], 1);
+    }
+    doorbell_notify(link, BELL_FRAME);
+}
+
+/* ---- Reading ---- */
+
+static bool has_sequence(const struct slot *slot, uint32_t sequence)
+{
+    /* Acquire: pairs with the release in seal. */
+    return atomic_load_explicit(&slot->sequence, memory_order_acquire) == sequence;
+}
+
+/* The peer polls the baton too, and would take its line away in the middle of the reading. */
+static void show_baton(struct shm_link *link, struct xdev_frame *frame)
+{
+    memcpy(link->baton_frame, link->baton->payload, SLOT_PAYLOAD);
+    *frame = (struct xdev_frame){link->baton_frame, link->baton->size};
+    link->shows_baton = true;
+}
+
+static void show_slot(struct shm_link *link, const struct slot *slot, struct xdev_frame *frame)
+{
+    frame->size = slot->size;
+    frame->bytes = slot->size > SLOT_PAYLOAD ? link->peer.bulk + slot->bulk_offset : slot->payload;
+    if (!link->caught_up)
+        __builtin_prefetch(&link->in[(link->read + READER_LOOKAHEAD) & link->in_mask]);
+    link->caught_up = false;
+}
+
+/* Out of line, so that rings_peek needs no stack frame. */
+__attribute__((noinline)) static int show_nothing(struct shm_link *link)
+{
+    if (link->hung_up) {
+        link->link.end_reason = "it closed the connection";
+        return XDEV_ENDED;
+    }
+    bulk_warm(&shm_of(link)->bulk);
+    return XDEV_NOTHING;
+}
+
+int rings_peek(struct xdev_link *base, struct xdev_frame *frame, bool insist)
+{
+    struct shm_link *link = (struct shm_link *)base;
+    const struct slot *slot = &link->in[link->read & link->in_mask];
+    /* The ring first: whoever sees a slot then sees a baton that was written before it. */
+    bool slot_is_full = has_sequence(slot, link->read + 1);
+
+    (void)insist;
+    if (!link->holds_baton && has_sequence(link->baton, baton_sequence(link->read, !link->side)) &&
+        !link->is_shut_down) {
+        show_baton(link, frame);
+        return XDEV_FRAME;
+    }
+    if (slot_is_full && !link->is_shut_down) {
+        show_slot(link, slot, frame);
+        return XDEV_FRAME;
+    }
+    link->caught_up = true;
+    return link->hung_up || bulk_wants_warming(&shm_of(link)->bulk) ? show_nothing(link)
+                                                                    : XDEV_NOTHING;
+}
+
+/* Slots go back in batches, so that a writer which waits for them does not take the position's
+ * cache line after every frame. It waits only on a full ring, which holds several batches. Bulk
+ * space has no such floor, and goes back at once. */
+void rings_consume(struct xdev_link *base)
+{
+    struct shm_link *link = (struct shm_link *)base;
+
+    if (link->shows_baton) {
+        link->shows_baton = false;
+        link->holds_baton = true;
+        return;
+    }
+
+    bool was_bulk = link->in[link->read++ & link->in_mask].size > SLOT_PAYLOAD;
+    if (!was_bulk && (link->read & link->batch_mask))
+        return;
+    /* Release: pairs with the acquires in ring_has_room and bulk.c. */
+    atomic_store_explicit(&link->position->frames, link->read, memory_order_release);
+    doorbell_notify(link, BELL_ROOM);
+}
