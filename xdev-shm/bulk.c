@@ -1,13 +1,13 @@
 #include "bulk.h"
 
-/* More at a time compete with the peer's reading of what was just sent. */
 enum {
-    LINES_PER_WARMING = 6
+    SLOWEST_PACE = 2,
+    FASTEST_PACE = 32
 };
 
 void bulk_init(struct bulk *bulk, uint8_t *bytes)
 {
-    *bulk = (struct bulk){.bytes = bytes};
+    *bulk = (struct bulk){.bytes = bytes, .pace = SLOWEST_PACE};
     list_init(&bulk->users);
 }
 
@@ -89,18 +89,33 @@ void bulk_leave(struct bulk *bulk, struct bulk_user *user, bool reader_has_stopp
         list_remove(&user->node);
 }
 
+/* Warming competes with the peer's reading of what was just sent, so the best pace is the slowest
+ * that ends in time. It depends on how far apart the cores are, and so is found by trial. */
+static void adjust_pace(struct bulk *bulk)
+{
+    if (bulk->warm < bulk->warm_end)
+        bulk->pace += bulk->pace < FASTEST_PACE;
+    else
+        bulk->pace -= bulk->pace > SLOWEST_PACE;
+}
+
+static void begin_warming(struct bulk *bulk)
+{
+    uint32_t expected = bulk->burst < BULK_BLOCK_BYTES ? bulk->burst : BULK_BLOCK_BYTES;
+
+    adjust_pace(bulk);
+    bulk->burst = bulk->warm = bulk->warm_end = 0;
+    if (bulk->used + expected > BULK_BLOCK_BYTES && !start_block(bulk))
+        return;
+    bulk->warm = bulk->current * BULK_BLOCK_BYTES + bulk->used;
+    bulk->warm_end = bulk->warm + expected;
+}
+
 void bulk_warm(struct bulk *bulk)
 {
-    if (bulk->burst) {
-        uint32_t expected = bulk->burst < BULK_BLOCK_BYTES ? bulk->burst : BULK_BLOCK_BYTES;
-
-        bulk->burst = bulk->warm = bulk->warm_end = 0;
-        if (bulk->used + expected > BULK_BLOCK_BYTES && !start_block(bulk))
-            return;
-        bulk->warm = bulk->current * BULK_BLOCK_BYTES + bulk->used;
-        bulk->warm_end = bulk->warm + expected;
-    }
-    for (int i = 0; i < LINES_PER_WARMING && bulk->warm < bulk->warm_end; i++) {
+    if (bulk->burst)
+        begin_warming(bulk);
+    for (uint32_t i = 0; i < bulk->pace && bulk->warm < bulk->warm_end; i++) {
         __builtin_prefetch(bulk->bytes + bulk->warm, 1);
         bulk->warm += CACHE_LINE;
     }

@@ -18,6 +18,7 @@ struct bulk {
     uint32_t current, used;  /* the block being filled, and its bytes taken */
     uint32_t burst;          /* bytes taken since the last warming began */
     uint32_t warm, warm_end; /* the offsets that are still to be warmed */
+    uint32_t pace;           /* cache lines for each call */
     uint32_t pins[BULK_BLOCKS];
     struct list users; /* those with pins */
 };

@@ -16,6 +16,9 @@ enum {
     MERGE_BYTES = 64 * 1024,
     /* What a read asks for beyond the frame in hand. Bulk bytes among them are copied twice. */
     READ_AHEAD = 8 * 1024,
+    /* After so many insistent reads in a row a link is taken off the loop, because telling epoll
+     * of each segment adds 4% to a round trip. Putting it back costs two system calls. */
+    INSISTENCE = 200,
 };
 
 struct tcp {
@@ -30,11 +33,12 @@ struct tcp_link {
     struct xdev_link link;
     struct list node, holding_node;
     struct xdev_socket *socket;
-    bool readable;  /* a read may bring something */
-    bool stuffed;   /* the last write did not take everything */
-    bool deaf;      /* a write failed: output is dropped, and input is read to its end */
-    bool closing;   /* half-close once the output is out */
-    uint64_t burst; /* the device's, as of the last frame */
+    bool readable;       /* a read may bring something */
+    unsigned insistence; /* reads in a row that did not wait for the loop */
+    bool stuffed;        /* the last write did not take everything */
+    bool deaf;           /* a write failed: output is dropped, and input is read to its end */
+    bool closing;        /* half-close once the output is out */
+    uint64_t burst;      /* the device's, as of the last frame */
     uint64_t last_frame_ns;
     struct frame_queue input, output;
 };
@@ -48,7 +52,10 @@ static void watch(struct tcp_link *link)
 {
     bool for_room = tcp_of(link)->armed && link->stuffed;
 
-    xdev_socket_watch(link->socket, UV_READABLE | (for_room ? UV_WRITABLE : 0));
+    if (link->insistence < INSISTENCE || tcp_of(link)->armed)
+        xdev_socket_watch(link->socket, UV_READABLE | (for_room ? UV_WRITABLE : 0));
+    else
+        xdev_socket_watch(link->socket, 0);
 }
 
 /* ---- Output ---- */
@@ -205,6 +212,13 @@ static int tcp_peek(struct xdev_link *base, struct xdev_frame *frame, bool insis
 
     if (found)
         return found;
+    if (insist) {
+        link->insistence += link->insistence < INSISTENCE;
+    } else if (link->insistence) {
+        link->readable |= !link->socket->events;
+        link->insistence = 0;
+    }
+    watch(link);
     return insist || link->readable || base->end_reason ? read_frame(link, frame) : XDEV_NOTHING;
 }
 
@@ -257,6 +271,8 @@ static struct xdev_link *make_link(struct xdev *dev, int rank, struct xdev_socke
     socket->ready = on_ready;
     socket->owner = link;
     setsockopt(socket->fd, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int));
+    /* Loopback has no congestion, and the pacing of BBR would only slow it, by a sixth. */
+    setsockopt(socket->fd, IPPROTO_TCP, TCP_CONGESTION, "reno", sizeof "reno");
     list_init(&link->holding_node);
     list_append(&((struct tcp *)dev)->links, &link->node);
     return &link->link;

@@ -2,7 +2,11 @@
 #ifndef MPJ_ERROR_H
 #define MPJ_ERROR_H
 
+#if __has_attribute(noplt) /* saves a jump in each call, which is a tenth of a short one */
+#define MPJ_API __attribute__((visibility("default"), noplt))
+#else
 #define MPJ_API __attribute__((visibility("default")))
+#endif
 #define MPJ_MUST_USE __attribute__((warn_unused_result))
 
 #ifdef __cplusplus
