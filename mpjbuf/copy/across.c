@@ -8,8 +8,8 @@
 enum {
     STEP = 4 * sizeof(__m256i),
     CACHE_LINE = 64,
-    LOOKAHEAD = 1024,
-    SHORTEST = LOOKAHEAD,
+    LOOKAHEAD = 2048,
+    SHORTEST = 1024,
     LONGEST = 256 * 1024
 };
 
@@ -24,16 +24,22 @@ __attribute__((target("avx2"), always_inline)) static inline void copy_step(char
         _mm256_storeu_si256((void *)(to + i * sizeof *parts), parts[i]);
 }
 
+/* Into the outer caches, which can have more misses under way. */
+static inline void fetch_ahead(const char *line)
+{
+    __builtin_prefetch(line, 0, 1);
+}
+
 /* The first and last steps overlap their neighbours, so that the stores between are aligned. */
 __attribute__((target("avx2"))) static void copy_by_vectors(char *to, const char *from, size_t size)
 {
-    for (size_t i = 0; i < LOOKAHEAD; i += CACHE_LINE)
-        __builtin_prefetch(from + i);
+    for (size_t i = 0; i < LOOKAHEAD && i < size; i += CACHE_LINE)
+        fetch_ahead(from + i);
     copy_step(to, from);
     for (size_t done = STEP - (uintptr_t)to % sizeof(__m256i); done < size - STEP; done += STEP) {
         if (done + LOOKAHEAD < size) {
-            __builtin_prefetch(from + done + LOOKAHEAD - CACHE_LINE);
-            __builtin_prefetch(from + done + LOOKAHEAD);
+            fetch_ahead(from + done + LOOKAHEAD - CACHE_LINE);
+            fetch_ahead(from + done + LOOKAHEAD);
         }
         copy_step(to + done, from + done);
     }
