@@ -28,6 +28,7 @@ if libuv_dep.found()
   subdir('xdev-tcp')
   subdir('mpjdev')
   subdir('mpjexec')
+  subdir('examples')
   subdir('bench')
 endif
 if check_dep.found()

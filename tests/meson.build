@@ -6,4 +6,5 @@ if libuv_dep.found()
   subdir('pmi')
   subdir('mpjdev')
   subdir('mpjexec')
+  subdir('examples')
 endif

@@ -1,0 +1,1 @@
+sendrecv = executable('SendRecv', 'SendRecv/SendRecv.c', dependencies: mpjdev_dep)

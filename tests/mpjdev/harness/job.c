@@ -1,0 +1,156 @@
+/* Both halves of a JOB_TEST: the test that starts the job, and the rank that runs the body. */
+#include "job.h"
+
+#include "process.h"
+
+#include <limits.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+enum {
+    TIME_LIMIT_SECONDS = 60,
+    TEXT_SIZE = 256
+};
+
+static const char *const devices[] = {"MPJ_DEVICE=shm", "MPJ_DEVICE=tcp"};
+
+/* The first is the default, and each of the others keeps messages off one fast path. */
+static const char *const tunings[][JOB_MAX_SETTINGS] = {
+    {NULL},
+    {"MPJ_RING_SLOTS=4", "MPJ_SPIN_US=0"},
+    {"MPJ_EAGER_LIMIT=64"},
+    {"MPJ_UNEXPECTED_CAP=64K"},
+};
+
+static bool is_rank(void)
+{
+    return getenv("JOB_TEST_RANK") != NULL;
+}
+
+/* ---- In a rank ---- */
+
+static int launcher_number(const char *name)
+{
+    const char *text = getenv(name);
+
+    if (!text)
+        ck_abort_msg("the launcher did not set %s", name);
+    return (int)strtol(text, NULL, 10);
+}
+
+static void run_body(const struct job *job, job_body *body)
+{
+    /* Check's handlers would pass these on to the whole process group, the launcher included. */
+    signal(SIGINT, SIG_DFL);
+    signal(SIGTERM, SIG_DFL);
+
+    if (job->own_init) {
+        body(launcher_number("PMI_RANK"), launcher_number("PMI_SIZE"));
+        return;
+    }
+    ASSERT_OK(mpjdev_init());
+    body(mpjdev_id(WORLD), mpjdev_size(WORLD));
+    ASSERT_OK(mpjdev_finish());
+}
+
+/* ---- In the test ---- */
+
+struct variant {
+    int ranks;
+    const char *device;
+    const char *const *tuning;
+};
+
+static int tuning_count(const struct job *job)
+{
+    return job->slow_paths ? (int)COUNT_OF(tunings) : 1;
+}
+
+static int runs_per_rank_count(const struct job *job)
+{
+    return (int)COUNT_OF(devices) * tuning_count(job);
+}
+
+static struct variant variant_of(const struct job *job, int run)
+{
+    return (struct variant){
+        .ranks = job->ranks + run / runs_per_rank_count(job),
+        .device = devices[run % (int)COUNT_OF(devices)],
+        .tuning = tunings[run / (int)COUNT_OF(devices) % tuning_count(job)],
+    };
+}
+
+static const char **append(const char **end, const char *const *settings)
+{
+    for (int i = 0; i < JOB_MAX_SETTINGS && settings[i]; i++)
+        *end++ = settings[i];
+    return end;
+}
+
+static struct run_result launch(const struct job *job, struct variant variant)
+{
+    char program[PATH_MAX], ranks[TEXT_SIZE], only_this_test[TEXT_SIZE];
+    const char *env[6 + 2 * JOB_MAX_SETTINGS] = {
+        "JOB_TEST_RANK=1", "CK_FORK=no", "CK_VERBOSITY=normal", only_this_test, variant.device};
+
+    ck_assert_ptr_nonnull(realpath("/proc/self/exe", program));
+    snprintf(ranks, sizeof ranks, "%d", variant.ranks);
+    snprintf(only_this_test, sizeof only_this_test, "CK_RUN_CASE=%s", tcase_name());
+    append(append(env + 5, variant.tuning), job->settings);
+
+    const char *argv[] = {job->launcher ? job->launcher : MPJEXEC, "-n", ranks, program, NULL};
+    return run_program(argv, env, NULL, TIME_LIMIT_SECONDS);
+}
+
+/* Shows all that the job printed, except the lines with which Check opens and closes each rank. */
+static void show_output(struct run_result *result)
+{
+    char *rest = result->out;
+
+    for (const char *line; (line = strsep(&rest, "\n"));)
+        if (*line && !strstr(line, "Running suite") && !strstr(line, "%: Checks: "))
+            fprintf(stderr, "%s\n", line);
+    fputs(result->err, stderr);
+}
+
+static bool is_on_path(const char *program)
+{
+    const char *argv[] = {"/bin/sh", "-c", "command -v \"$0\"", program, NULL};
+    struct run_result result = run_program(argv, NULL, NULL, TIME_LIMIT_SECONDS);
+    bool found = result.status == 0;
+
+    run_result_free(&result);
+    return found;
+}
+
+static void run_job(const struct job *job, struct variant variant)
+{
+    struct run_result result = launch(job, variant);
+    int status = result.status;
+
+    if (status != job->status)
+        show_output(&result);
+    run_result_free(&result);
+    ck_assert_msg(status == job->status, "%d ranks with %s %s ended with status %d, not %d",
+                  variant.ranks, variant.device, *variant.tuning ? *variant.tuning : "alone",
+                  status, job->status);
+}
+
+int job_run_count(const struct job *job)
+{
+    int rank_counts = job->up_to_ranks ? job->up_to_ranks - job->ranks + 1 : 1;
+
+    return is_rank() ? 1 : rank_counts * runs_per_rank_count(job);
+}
+
+void job_run(const struct job *job, job_body *body, int run)
+{
+    if (is_rank())
+        run_body(job, body);
+    else if (job->launcher && !is_on_path(job->launcher))
+        suite_skip("its launcher is not installed");
+    else
+        run_job(job, variant_of(job, run));
+}

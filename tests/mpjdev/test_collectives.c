@@ -1,0 +1,103 @@
+/* Barrier and broadcast. */
+#include "traffic.h"
+
+#include <stdlib.h>
+
+JOB_TEST(no_rank_leaves_a_barrier_before_the_last_has_come, 1, .up_to_ranks = 9)
+{
+    for (int late = 0; late < size; late++) {
+        if (rank == late)
+            dawdle(3000);
+        double came = seconds(CLOCK_MONOTONIC);
+        ASSERT_OK(mpjdev_barrier(WORLD));
+        double left = seconds(CLOCK_MONOTONIC);
+
+        ASSERT_OK(mpjdev_bcast_array(WORLD, &came, 1, MPJBUF_DOUBLE, late));
+        ck_assert_msg(left >= came, "rank %d left %g s before rank %d came", rank, came - left,
+                      late);
+    }
+}
+
+static void broadcast_payload(int rank, int root, size_t count)
+{
+    size_t bytes = count * sizeof(int32_t), seed = count + (size_t)root;
+    uint8_t *data = untouched_new(bytes + 1);
+
+    if (rank == root)
+        memcpy(data, payload(bytes, seed), bytes);
+    ASSERT_OK(mpjdev_bcast_array(WORLD, data, count, MPJBUF_INT32, root));
+    assert_payload(data, bytes, seed);
+    assert_untouched(data + bytes, 1);
+    free(data);
+}
+
+static void broadcast_from_every_root(int rank, int size)
+{
+    const size_t counts[] = {0, 1, 1000, 20001, 300007};
+
+    for (int root = 0; root < size; root++)
+        for (size_t i = 0; i < COUNT_OF(counts); i++)
+            broadcast_payload(rank, root, counts[i]);
+}
+
+JOB_TEST(a_broadcast_from_any_root_reaches_every_rank, 1, .up_to_ranks = 9)
+{
+    broadcast_from_every_root(rank, size);
+}
+
+JOB_TEST(broadcasts_work_on_the_slow_paths, 5, .slow_paths = true)
+{
+    broadcast_from_every_root(rank, size);
+}
+
+JOB_TEST(collectives_on_self_involve_no_other_rank, 2)
+{
+    int value = 5;
+
+    if (rank == 0) {
+        ASSERT_OK(mpjdev_barrier(MPJDEV_SELF));
+        ASSERT_OK(mpjdev_bcast_array(MPJDEV_SELF, &value, 1, MPJBUF_INT32, 0));
+        ck_assert_int_eq(value, 5);
+    }
+    broadcast_payload(rank, 1, 10);
+}
+
+JOB_TEST(collectives_never_meet_a_wildcard_receive, 3)
+{
+    struct parcel in = parcel_irecv(IN_PLAIN_BUFFER, 0, MPJDEV_ANY_SOURCE, MPJDEV_ANY_TAG);
+
+    ASSERT_OK(mpjdev_barrier(WORLD));
+    broadcast_from_every_root(rank, size);
+    send_payload(33, 5, (rank + 1) % size, 0);
+    parcel_end_receive(&in, 33, 5);
+}
+
+/* Rank 0 broadcasts 10 int32, and rank 1 asks for something else. */
+static void assert_disagreement(int rank, size_t count, mpjbuf_type_t type, int code)
+{
+    int32_t data[12] = {0};
+
+    if (rank == 0) {
+        int result = mpjdev_bcast_array(WORLD, memset(data, 1, sizeof data), 10, MPJBUF_INT32, 0);
+        /* The root may or may not hear of the failure before it returns. */
+        ck_assert(result == MPJ_OK || result == code || result == MPJ_EPEER);
+    } else {
+        ck_assert_int_eq(mpjdev_bcast_array(WORLD, data, count, type, 0), code);
+        ck_assert_int_eq(data[count], 0);
+    }
+}
+
+JOB_TEST(a_broadcast_into_too_few_elements_fails, 2)
+{
+    assert_disagreement(rank, 9, MPJBUF_INT32, MPJ_ETRUNCATE);
+}
+
+JOB_TEST(a_broadcast_into_too_many_elements_fails, 2)
+{
+    assert_disagreement(rank, 11, MPJBUF_INT32, MPJ_EUNDERFLOW);
+}
+
+JOB_TEST(a_broadcast_into_another_type_fails, 2)
+{
+    assert_disagreement(rank, 10, MPJBUF_FLOAT, MPJ_ETYPE);
+}
