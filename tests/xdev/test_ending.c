@@ -19,16 +19,16 @@ LOOP_TEST(the_end_follows_the_last_frame_of_a_full_link, TRANSPORTS)
     rig_stop();
 }
 
-LOOP_TEST(a_rank_that_has_shut_down_still_receives, NETWORKS)
+LOOP_TEST(a_rank_that_has_shut_down_sees_the_end_only_when_its_peer_closes, NETWORKS)
 {
     rig_start(_i, 2, USUAL_RING);
     struct stream stream = stream_between(0, 1);
 
     transport->shut_down(stream.reader);
     await_end(stream.writer);
-    stream_send(&stream, FRAME_BYTES);
-    transport->shut_down(stream.writer);
-    stream_receive(&stream, FRAME_BYTES);
+    rank_turn(1);
+    ck_assert_int_eq(transport->peek(stream.reader, &(struct xdev_frame){0}, true), XDEV_NOTHING);
+    rank_close_link(0, 1);
     await_end(stream.reader);
     rig_stop();
 }
@@ -70,7 +70,7 @@ LOOP_TEST(writing_to_a_killed_rank_raises_no_signal_and_loses_none_of_its_frames
     rig_stop();
 }
 
-LOOP_TEST(frames_outlive_a_writer_that_closes_after_the_end, NETWORKS)
+LOOP_TEST(frames_outlive_a_writer_that_shuts_down_and_closes, NETWORKS)
 {
     rig_start(_i, 2, USUAL_RING);
     struct stream stream = stream_between(0, 1);
@@ -78,8 +78,6 @@ LOOP_TEST(frames_outlive_a_writer_that_closes_after_the_end, NETWORKS)
     send_last_frames(stream.writer);
     stream.sent = LAST_FRAMES;
     transport->shut_down(stream.writer);
-    transport->shut_down(stream.reader);
-    await_end(stream.writer);
     rank_close(0);
     stream_drain(&stream, FRAME_BYTES);
     await_end(stream.reader);
