@@ -19,7 +19,7 @@ void doorbell_arm(struct xdev *dev, enum xdev_bells bells);
 void doorbell_flush(struct xdev *dev);
 
 /* For a link's socket when it is readable: takes the rings, and notices the peer's end. */
-void doorbell_answer(void *link);
+void doorbell_answer(void *owner);
 
 void doorbell_ring(struct shm_link *link, uint64_t doorbell) __attribute__((cold));
 

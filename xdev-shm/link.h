@@ -39,6 +39,8 @@ struct shm_link {
     uint32_t side; /* 1 for the lower rank, which holds the baton first: a zeroed one is as if from
                       side 0 */
     bool holds_baton, shows_baton;
+    unsigned answer_time; /* what an answer usually takes, in fractions of a look */
+    unsigned looks_left;  /* until the first look at the baton since it was passed, which is 1 */
     uint8_t baton_frame[SLOT_PAYLOAD];
 
     unsigned bells_due; /* what has happened since the last flush that the peer may sleep on */

@@ -27,7 +27,7 @@ struct xdev_gate;
 
 /* Listens at `place`, whose name or port the kernel chooses, and fills in the device's address. */
 int xdev_gate_open(const struct xdev_config *config, struct xdev_gate_owner owner,
-                   const struct xdev_place *place, struct xdev_gate **gate);
+                   const struct xdev_place *place, struct xdev_gate **opened);
 
 /* Ends in the configuration's `opened` or `unreachable`. */
 void xdev_gate_dial(struct xdev_gate *gate, int rank, const char *address);

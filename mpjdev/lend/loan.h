@@ -38,7 +38,7 @@ int loan_borrow(struct peer *owner, uint32_t id, uint64_t offset, size_t size,
 /* Each frees the loan. The first needs the lock; the second is for any thread, with or without
  * the lock, and after finish too. */
 void loan_give_back(struct borrowed *loan);
-void loan_let_go(void *loan);
+void loan_let_go(void *context);
 
 /* Gives back what loan_let_go has gathered. */
 void loans_return_released(void);

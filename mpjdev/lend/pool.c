@@ -52,11 +52,6 @@ static void set_shortfall(size_t node, int shortfall)
     }
 }
 
-static size_t first_node_at(int height)
-{
-    return (size_t)1 << (pool.height - height);
-}
-
 static void *take_block(size_t *capacity)
 {
     int wanted = height_for(*capacity);
@@ -69,7 +64,7 @@ static void *take_block(size_t *capacity)
     set_shortfall(node, wanted + 1);
     pool.users++;
     *capacity = bytes_at(wanted);
-    return pool.space.bytes + (node - first_node_at(wanted)) * bytes_at(wanted);
+    return pool.space.bytes + (node * bytes_at(wanted) - bytes_at(pool.height));
 }
 
 static void drop_user(void)
@@ -84,12 +79,11 @@ static void drop_user(void)
 
 static void return_block(size_t offset, size_t capacity)
 {
-    int height = height_for(capacity);
     size_t kept = offset < KEPT_BYTES ? KEPT_BYTES - offset : 0;
 
     if (capacity > kept && capacity >= (size_t)getpagesize())
         madvise(pool.space.bytes + offset + kept, capacity - kept, MADV_REMOVE);
-    set_shortfall(first_node_at(height) + offset / bytes_at(height), 0);
+    set_shortfall((bytes_at(pool.height) + offset) / capacity, 0);
 }
 
 static void *allocate(void *context, size_t *capacity)
@@ -139,7 +133,7 @@ int pool_start(void)
         return MPJ_OK;
     for (pool.height = 0; bytes_at(pool.height + 1) <= space.size;)
         pool.height++;
-    pool.shortfall = calloc(2 * first_node_at(0), 1);
+    pool.shortfall = calloc((size_t)2 << pool.height, 1);
     if (!pool.shortfall)
         return mpj_fail(MPJ_ENOMEM, "no memory to manage a loan pool of %zu bytes", space.size);
     xdev_mapping_retain(space.mapping);

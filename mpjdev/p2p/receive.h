@@ -21,7 +21,7 @@ void receive_end(struct mpjdev_request *request);
 void receive_fail_hopeless(void);
 
 /* Gives MPJ_OK, MPJ_EFORMAT or MPJ_ENOMEM. */
-int receive_on_opening(struct peer *peer, const struct frame_opening *opening);
+int receive_on_opening(struct peer *peer, const struct frame_opening *frame);
 
 /* ---- The way of a short message, inline, and the calls that it leaves by ---- */
 

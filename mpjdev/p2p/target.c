@@ -47,8 +47,7 @@ static int check_array(const struct target *target, mpjbuf_header_t header, size
                         MPJBUF_HEADER_SIZE + body_bytes, header.count, found);
     if (body_bytes > target->capacity)
         return mpj_fail(MPJ_ETRUNCATE, "it holds %zu %s, but the array has room for %zu %s",
-                        header.count, found, target->capacity / mpjbuf_element_size(target->type),
-                        wanted);
+                        header.count, found, target->capacity >> target->size_shift, wanted);
     return MPJ_OK;
 }
 
