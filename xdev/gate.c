@@ -67,6 +67,7 @@ static struct handshake *handshake_at(struct list *node)
     return CONTAINER_OF(node, struct handshake, node);
 }
 
+/* NOLINTBEGIN(clang-analyzer-unix.Malloc): it misses that a freed handshake has left its list */
 static void set_timer(struct xdev_gate *gate)
 {
     uint64_t now = uv_now(gate->config->loop);
@@ -80,6 +81,7 @@ static void set_timer(struct xdev_gate *gate)
     else
         uv_timer_start(&gate->timer, on_timer, due > now ? due - now : 0, 0);
 }
+/* NOLINTEND(clang-analyzer-unix.Malloc) */
 
 static void enter(struct handshake *handshake, enum stage stage, int events, int limit_ms)
 {
