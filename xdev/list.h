@@ -47,17 +47,12 @@ static inline void list_append(struct list *list, struct list *node)
 }
 
 /* Harmless on a node that is in no list. */
-#ifdef __clang_analyzer__ /* It does not see that a neighbour is the head, so keep it from \
-                             looking. */
-void list_remove(struct list *node);
-#else
 static inline void list_remove(struct list *node)
 {
     node->previous->next = node->next;
     node->next->previous = node->previous;
     list_init(node);
 }
-#endif
 
 static inline void list_move(struct list *list, struct list *node)
 {

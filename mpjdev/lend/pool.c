@@ -83,7 +83,7 @@ static void return_block(size_t offset, size_t capacity)
 
     if (capacity > kept && capacity >= (size_t)getpagesize())
         madvise(pool.space.bytes + offset + kept, capacity - kept, MADV_REMOVE);
-    set_shortfall((bytes_at(pool.height) + offset) / capacity, 0);
+    set_shortfall((bytes_at(pool.height) + offset) / bytes_at(height_for(capacity)), 0);
 }
 
 static void *allocate(void *context, size_t *capacity)

@@ -68,7 +68,7 @@ static bool push_control(struct peer *peer)
 
     if (!put_control(peer, &CONTAINER_OF(node, struct queued_control, node)->frame))
         return false;
-    drop_control(node);
+    drop_control(node); /* NOLINT(clang-analyzer-unix.Malloc): the last one has left the list */
     return true;
 }
 
