@@ -1,12 +1,12 @@
 errors_include = include_directories('errors')
 mpjbuf_include = [include_directories('include'), errors_include]
 
+subdir('buffer')
+subdir('copy')
+subdir('types')
+
 libmpjbuf = library('mpjbuf',
-  'buffer/buffer.c', 'buffer/exchange.c', 'buffer/format.c', 'buffer/read.c', 'buffer/storage.c',
-  'buffer/write.c',
-  'copy/across.c', 'copy/kernels.c', 'copy/list.c', 'copy/loops.c', 'copy/swap.c',
-  'errors/error.c',
-  'types/element.c',
+  'errors/error.c', buffer_sources, copy_sources, types_sources,
   include_directories: mpjbuf_include,
   gnu_symbol_visibility: 'hidden',
   version: meson.project_version(),

@@ -208,6 +208,22 @@ MPJ_API MPJ_MUST_USE int mpjbuf_view_as(mpjbuf_t *buf, size_t count, mpjbuf_type
 MPJ_API MPJ_MUST_USE int mpjbuf_read_section_as(mpjbuf_t *buf, void *dst, size_t capacity,
                                                 mpjbuf_type_t type, size_t *count);
 
+/* ---- Blobs and strings, in a section of MPJBUF_BLOB. Errors are those of writing and reading.
+ * ---- */
+
+/* Adds a copy of `size` bytes as one element. */
+MPJ_API int mpjbuf_write_blob(mpjbuf_t *buf, const void *bytes, size_t size);
+
+/* Points *bytes at the next blob, without copying. It belongs to `buf`, and lasts until that is
+ * cleared, freed or received into. */
+MPJ_API MPJ_MUST_USE int mpjbuf_view_blob(mpjbuf_t *buf, const void **bytes, size_t *size);
+
+/* Adds a string, with its NUL, as one blob. */
+MPJ_API int mpjbuf_write_string(mpjbuf_t *buf, const char *string);
+
+/* mpjbuf_view_blob for a string. Also MPJ_EFORMAT, unless the blob's only NUL is its last byte. */
+MPJ_API MPJ_MUST_USE int mpjbuf_view_string(mpjbuf_t *buf, const char **string);
+
 #ifdef __cplusplus
 }
 #else

@@ -6,3 +6,7 @@ foreach name : ['copy', 'format', 'sections', 'storage']
     suite: 'mpjbuf',
   )
 endforeach
+
+subdir('copy')
+subdir('files')
+subdir('types')

@@ -1,0 +1,1 @@
+#include "buffer/buffer.h"

@@ -1,0 +1,1 @@
+copy_sources = files('across.c', 'kernels.c', 'list.c', 'loops.c', 'swap.c')

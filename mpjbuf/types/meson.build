@@ -1,0 +1,1 @@
+types_sources = files('element.c')
