@@ -12,7 +12,9 @@ libmpjbuf = library('mpjbuf',
   version: meson.project_version(),
   install: true,
 )
-install_headers('include/mpjbuf.h', 'include/mpjbuf_ext.h', 'errors/mpj_error.h')
+install_headers(
+  'include/mpjbuf.h', 'include/mpjbuf_ext.h', 'include/mpjbuf_type.h', 'errors/mpj_error.h',
+)
 pkgconfig.generate(libmpjbuf, description: 'Buffers of typed sections, for messages and files')
 
 mpjbuf_dep = declare_dependency(link_with: libmpjbuf, include_directories: mpjbuf_include)

@@ -81,6 +81,21 @@ __attribute__((cold)) int mpjb_buffer_recall_error(const mpjbuf_t *buf);
 __attribute__((cold)) int mpjb_buffer_not_frozen(const mpjbuf_t *buf);
 #define null_argument(what) mpj_fail(MPJ_EINVAL, "%s is NULL", what)
 
+/* Each says why the buffer, which may be NULL, is not in a section of the element type `type`. */
+__attribute__((cold)) int mpjb_writer_mismatch(const mpjbuf_t *buf, mpjbuf_type_t type);
+__attribute__((cold)) int mpjb_reader_mismatch(const mpjbuf_t *buf, mpjbuf_type_t type);
+
+/* Keeps the first failed write, with its sentence, and returns `error`. `buf` may be NULL. */
+__attribute__((cold)) int mpjb_buffer_remember(mpjbuf_t *buf, int error);
+
+/* MPJ_OK if `buf` is a buffer that is being written. */
+int mpjb_buffer_check_writable(const mpjbuf_t *buf);
+
+/* Each makes room after the contents: for `more` bytes, or for `count` more elements within the
+ * open section's limit (blobs take no room here). Errors: MPJ_EOVERFLOW, MPJ_ENOMEM. */
+int mpjb_buffer_make_room(mpjbuf_t *buf, size_t more);
+int mpjb_writer_make_room_for(mpjbuf_t *buf, size_t count);
+
 /* MPJ_OK if a pointer to the elements at `offset` can be used as it is, or else MPJ_ESTATE. */
 int mpjb_buffer_check_in_place(const mpjbuf_t *buf, const struct section *section, size_t offset);
 

@@ -131,17 +131,22 @@ int mpjbuf_rewind(mpjbuf_t *buf)
 
 /* ---- Elements ---- */
 
-static OUT_OF_LINE int explain_mismatch(const mpjbuf_t *buf, mpjbuf_type_t type)
+int mpjb_reader_mismatch(const mpjbuf_t *buf, mpjbuf_type_t type)
 {
-    int error = is_frozen(buf) ? mpjb_element_check_fixed(type) : mpjb_buffer_not_frozen(buf);
-
-    if (error)
-        return error;
+    if (!is_frozen(buf))
+        return mpjb_buffer_not_frozen(buf);
     if (!buf->reader.section.type)
         return mpj_fail(MPJ_ESTATE,
                         "there is no section to read %s from: call mpjbuf_get_section_header first",
                         mpjbuf_type_name(type));
     return wrong_type(buf->reader.entered - 1, unread_part(&buf->reader), type);
+}
+
+static OUT_OF_LINE int explain_mismatch(const mpjbuf_t *buf, mpjbuf_type_t type)
+{
+    int error = mpjb_element_check_fixed(type);
+
+    return error ? error : mpjb_reader_mismatch(buf, type);
 }
 
 QUICK int check_type(const mpjbuf_t *buf, mpjbuf_type_t type)

@@ -1,12 +1,12 @@
 /* Adds sections and elements to a buffer, and commits it.
  * Invariant: every byte below the size has been written or reserved, but for the open section's
- * header; and every failure of a public call here passes through `remember`. */
+ * header; and every failure of a public call here passes through mpjb_buffer_remember. */
 #include "buffer/buffer.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 
-static OUT_OF_LINE int remember(mpjbuf_t *buf, int error)
+OUT_OF_LINE int mpjb_buffer_remember(mpjbuf_t *buf, int error)
 {
     if (buf && !buf->write_error) {
         buf->write_error = error;
@@ -22,7 +22,7 @@ int mpjb_buffer_recall_error(const mpjbuf_t *buf)
                     buf->write_error_sentence);
 }
 
-static int check_writable(const mpjbuf_t *buf)
+int mpjb_buffer_check_writable(const mpjbuf_t *buf)
 {
     if (buf && buf->mode == MODE_WRITING)
         return MPJ_OK;
@@ -34,7 +34,7 @@ static int check_writable(const mpjbuf_t *buf)
     return mpjb_buffer_not_frozen(buf);
 }
 
-static int make_room(mpjbuf_t *buf, size_t more)
+int mpjb_buffer_make_room(mpjbuf_t *buf, size_t more)
 {
     size_t needed;
 
@@ -56,7 +56,8 @@ int mpjbuf_set_byte_order(mpjbuf_t *buf, mpjbuf_byte_order_t order)
     if (!buf)
         return null_argument("the buffer");
     if (order != MPJBUF_BIG_ENDIAN && order != MPJBUF_LITTLE_ENDIAN)
-        return remember(buf, mpj_fail(MPJ_EINVAL, "%d is not a byte order", (int)order));
+        return mpjb_buffer_remember(buf,
+                                    mpj_fail(MPJ_EINVAL, "%d is not a byte order", (int)order));
     buf->writes_foreign = order != MPJBUF_HOST_ORDER;
     return MPJ_OK;
 }
@@ -93,13 +94,13 @@ QUICK int begin_section(mpjbuf_t *buf, mpjbuf_type_t type)
 
 static OUT_OF_LINE int put_header_slowly(mpjbuf_t *buf, mpjbuf_type_t type)
 {
-    int error = check_writable(buf);
+    int error = mpjb_buffer_check_writable(buf);
 
     if (!error)
         error = mpjb_element_check(type);
     if (!error)
-        error = make_room(buf, padded_header_size(buf));
-    return error ? remember(buf, error) : begin_section(buf, type);
+        error = mpjb_buffer_make_room(buf, padded_header_size(buf));
+    return error ? mpjb_buffer_remember(buf, error) : begin_section(buf, type);
 }
 
 int mpjbuf_put_section_header(mpjbuf_t *buf, mpjbuf_type_t type)
@@ -123,12 +124,10 @@ int mpjbuf_commit(mpjbuf_t *buf)
 
 /* ---- Elements ---- */
 
-static OUT_OF_LINE int explain_mismatch(const mpjbuf_t *buf, mpjbuf_type_t type)
+int mpjb_writer_mismatch(const mpjbuf_t *buf, mpjbuf_type_t type)
 {
-    int error = check_writable(buf);
+    int error = mpjb_buffer_check_writable(buf);
 
-    if (!error)
-        error = mpjb_element_check_fixed(type);
     if (error)
         return error;
     if (!buf->writer.section.type)
@@ -138,6 +137,13 @@ static OUT_OF_LINE int explain_mismatch(const mpjbuf_t *buf, mpjbuf_type_t type)
             mpjbuf_type_name(type));
     return mpj_fail(MPJ_ETYPE, "section %zu holds %s, not %s", buf->writer.begun - 1,
                     mpjbuf_type_name(buf->writer.section.type), mpjbuf_type_name(type));
+}
+
+static OUT_OF_LINE int explain_mismatch(const mpjbuf_t *buf, mpjbuf_type_t type)
+{
+    int error = mpjb_element_check_fixed(type);
+
+    return error ? error : mpjb_writer_mismatch(buf, type);
 }
 
 QUICK int check_type(const mpjbuf_t *buf, mpjbuf_type_t type)
@@ -160,7 +166,7 @@ QUICK bool has_room_for(const mpjbuf_t *buf, size_t count)
            size <= buf->capacity - buf->size;
 }
 
-static OUT_OF_LINE int make_room_for(mpjbuf_t *buf, size_t count)
+OUT_OF_LINE int mpjb_writer_make_room_for(mpjbuf_t *buf, size_t count)
 {
     const struct writer *writer = &buf->writer;
     size_t size;
@@ -171,7 +177,7 @@ static OUT_OF_LINE int make_room_for(mpjbuf_t *buf, size_t count)
                         "section %zu has %zu %s and cannot take %zu more: the limit is %" PRIu64,
                         writer->begun - 1, writer->count, mpjbuf_type_name(writer->section.type),
                         count, count_limit(writer));
-    return make_room(buf, size);
+    return mpjb_buffer_make_room(buf, size);
 }
 
 /* Gets ready to append `count` elements that come from `src`. */
@@ -179,7 +185,7 @@ QUICK int prepare(mpjbuf_t *buf, const void *src, size_t count)
 {
     if (!src && count)
         return mpj_fail(MPJ_EINVAL, "the array to write %zu elements from is NULL", count);
-    return LIKELY(has_room_for(buf, count)) ? MPJ_OK : make_room_for(buf, count);
+    return LIKELY(has_room_for(buf, count)) ? MPJ_OK : mpjb_writer_make_room_for(buf, count);
 }
 
 /* Counts the elements in, and says where they go. */
@@ -208,7 +214,7 @@ static OUT_OF_LINE int write_slowly(mpjbuf_t *buf, const void *src, size_t count
     if (!error)
         error = prepare(buf, src, count);
     if (error)
-        return remember(buf, error);
+        return mpjb_buffer_remember(buf, error);
     if (!buf->writer.section.foreign)
         return append_copy(buf, src, count);
     mpjbuf_copy_swapped(append(buf, count), src, count, type);
@@ -242,7 +248,7 @@ int mpjbuf_gather_as(mpjbuf_t *buf, const void *src, size_t src_len, const void 
     if (!error)
         error = prepare(buf, src, count);
     if (error)
-        return remember(buf, error);
+        return mpjb_buffer_remember(buf, error);
     mpjb_copy_run_list(&list, COPY_GATHER, append(buf, count), src);
     return MPJ_OK;
 }
@@ -259,7 +265,7 @@ int mpjbuf_str_gather_as(mpjbuf_t *buf, const void *src, size_t src_len, size_t 
     if (!error)
         error = prepare(buf, src, loops.count);
     if (error)
-        return remember(buf, error);
+        return mpjb_buffer_remember(buf, error);
     mpjb_copy_run_loops(&loops, COPY_GATHER, append(buf, loops.count), src);
     return MPJ_OK;
 }
@@ -267,16 +273,16 @@ int mpjbuf_str_gather_as(mpjbuf_t *buf, const void *src, size_t src_len, size_t 
 int mpjbuf_reserve_as(mpjbuf_t *buf, size_t count, mpjbuf_type_t type, void **space)
 {
     if (!space)
-        return remember(buf, null_argument("the place for the reserved space"));
+        return mpjb_buffer_remember(buf, null_argument("the place for the reserved space"));
     *space = NULL;
 
     int error = check_type(buf, type);
     if (!error)
         error = mpjb_buffer_check_in_place(buf, &buf->writer.section, buf->size);
     if (!error && !has_room_for(buf, count))
-        error = make_room_for(buf, count);
+        error = mpjb_writer_make_room_for(buf, count);
     if (error)
-        return remember(buf, error);
+        return mpjb_buffer_remember(buf, error);
     *space = append(buf, count);
     return MPJ_OK;
 }

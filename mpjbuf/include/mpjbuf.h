@@ -9,6 +9,9 @@
  * - A failed write adds nothing, and the first one is remembered: mpjbuf_commit and mpjbuf_bytes
  *   return it until the buffer is cleared. So a run of writes needs one check.
  * - A failed read changes neither the buffer nor the caller's array.
+ * - A type may be a derived datatype (see mpjbuf_type.h), which stands for its element type in a
+ *   section. Counts, lengths, indexes and strides passed in are then whole items of it, and counts
+ *   reported are still elements. A reserve or a view needs items without gaps (MPJ_ETYPE).
  *
  * C programs use the macros at the end, which find the element type from the pointer. Other
  * languages call the `_as` functions. */
@@ -16,6 +19,7 @@
 #define MPJBUF_H
 
 #include <mpj_error.h>
+#include <mpjbuf_type.h>
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -28,9 +32,6 @@ extern "C" {
 typedef struct mpjbuf mpjbuf_t;
 
 /* ---- Element types ---- */
-
-/* Names a type; NULL names none. Any thread may use one. */
-typedef struct mpjbuf_type *mpjbuf_type_t;
 
 /* X(NAME, name, code in a section header, bytes in an element, bytes in each of its numbers).
  * The codes are part of the stored format. */
@@ -79,8 +80,8 @@ enum {
 /* Bytes in the writer's layout, which no reader converts. */
 #define MPJBUF_PACKED MPJBUF_TYPE_WITH_CODE(MPJBUF_CODE_PACKED)
 
-/* "int32", "float" and so on; "no type" for NULL, "an unknown type" for any other value. The text
- * is static. Any thread. */
+/* "int32", "float" and so on; for a derived datatype, its element type's name; "no type" for NULL,
+ * and "an unknown type" for a small number that names none. The text is static. Any thread. */
 MPJ_API const char *mpjbuf_type_name(mpjbuf_type_t type);
 
 /* One dimension of a strided region, in elements. With the dimensions listed outermost first,

@@ -152,6 +152,34 @@ static inline mpjbuf_header_t mpjbuf_header_decode(uint64_t header)
     return parts;
 }
 
+/* ---- Datatypes, and element types too, for transports. Any thread. ---- */
+
+typedef struct {
+    mpjbuf_type_t element; /* MPJBUF_PACKED if mixed */
+    size_t size;           /* packed bytes of one item */
+    ptrdiff_t extent;
+    ptrdiff_t first_byte; /* offset of the run, if contiguous */
+    bool contiguous;      /* one item is one run of bytes, in order; so are several if the extent
+                           * is the size */
+} mpjbuf_layout_t;
+
+/* Describes the type, and checks that `count` items of it may be packed.
+ * Errors: MPJ_EINVAL for a bad handle, or if the items' size or span overflows a ptrdiff_t;
+ * MPJ_ETYPE for MPJBUF_BLOB. */
+MPJ_API MPJ_MUST_USE int mpjbuf_type_layout(mpjbuf_type_t type, size_t count,
+                                            mpjbuf_layout_t *layout);
+
+/* Takes a reference, which mpjbuf_type_free drops. NULL and element types are ignored. */
+MPJ_API void mpjbuf_type_retain(mpjbuf_type_t type);
+
+/* Each copies bytes `offset` to `offset + size - 1` of the items' packed form, in host order. They
+ * may start and stop at any byte, and must lie within a count that mpjbuf_type_layout passed.
+ * Neither allocates or fails. `items` may be NULL, where displacements are addresses. */
+MPJ_API void mpjbuf_pack(mpjbuf_type_t type, const void *items, size_t offset, void *to,
+                         size_t size);
+MPJ_API void mpjbuf_unpack(mpjbuf_type_t type, void *items, size_t offset, const void *from,
+                           size_t size);
+
 /* ---- Allocators ---- */
 
 /* Where a buffer's storage comes from. Either function may be called from any thread, and after
