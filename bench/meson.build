@@ -1,4 +1,4 @@
-# race.py makes its own builds, against the installed library. This one keeps the workloads under
+# race.py makes its own builds, against the installed library. These keep the programs under
 # the project's warnings and linters.
 executable('workloads',
   'workloads/distance.c',
@@ -9,4 +9,11 @@ executable('workloads',
   'workloads/ping_pong.c',
   'workloads/sampler.c',
   dependencies: mpjdev_dep,
+)
+
+executable('pack',
+  'packing/job.c',
+  'packing/main.c',
+  'packing/methods_mpjbuf.c',
+  dependencies: mpjbuf_dep,
 )

@@ -8,6 +8,8 @@ compared only at one distance: near, far, or "only" if the run saw no other.
 
 Times are µs per message (half a round trip), and n counts the samples. The ratio is
 the fastest peer's median over ours. The exit status is 1 if one of our jobs failed.
+
+Packing is raced on one core, against MPI_Pack and MPI_Unpack, in µs for a whole shape.
 """
 
 import argparse
@@ -16,18 +18,21 @@ import re
 import shlex
 import sys
 
-from racing import cases, contenders, report
+from racing import cases, contenders, packing_report, report, shapes
 from racing.build import build
 from racing.distances import sort_into_heats
+from racing.packing import PackingRace
 from racing.rounds import Race
 
 EXAMPLES = """examples:
   bench/race.py --peer ~/openmpi --peer ~/mpich
   bench/race.py --only 'shm (latency|rate)' --no-build
+  bench/race.py --only pack --neighbours
   bench/race.py --sweep tcp --only fresh --contenders 'mpj|ob1'
 
-The workload program also runs by itself, and describes the workloads under -h:
+The programs also run by themselves, and describe their cases under -h:
   build-bench/prefix/bin/mpjexec -n 2 --bind core build-bench/mpj latency:8 fresh:4K
+  build-bench/pack-mpj region:float:3:1400x22 indexed:float:3000:60000
 """
 
 
@@ -58,7 +63,7 @@ def parse_options() -> argparse.Namespace:
         help="an MPI to race, besides those on PATH and in BENCH_PEERS (prefixes "
              "separated by colons); may be repeated")
     add("--only", type=pattern, default="", metavar="REGEX",
-        help="the cases to run, by names such as 'shm fresh:64K'")
+        help="the cases to run, by names such as 'shm fresh:64K' and 'pack thin-halo'")
     add("--contenders", type=pattern, default="", metavar="REGEX",
         help="who runs, by names such as 'mpj' and 'openmpi-5.0.11-ucx'")
     add_sizes("--neighbours", action="store_true",
@@ -83,10 +88,14 @@ def choose_cases(options: argparse.Namespace) -> list[cases.Case]:
     offered = cases.with_neighbours() if options.neighbours else list(cases.CASES)
     if options.sweep:
         offered = cases.sweep(options.sweep)
-    chosen = [case for case in offered if options.only.search(case.name)]
-    if not chosen:
-        sys.exit(f"no case matches '{options.only.pattern}'; --list names them")
-    return chosen
+    return [case for case in offered if options.only.search(case.name)]
+
+
+def choose_shapes(options: argparse.Namespace) -> list[shapes.Shape]:
+    if options.sweep:
+        return []
+    offered = shapes.with_neighbours() if options.neighbours else shapes.SHAPES
+    return [shape for shape in offered if options.only.search(shape.name)]
 
 
 def choose_contenders(options: argparse.Namespace) -> list[contenders.Contender]:
@@ -114,17 +123,24 @@ def run_race(race: Race, options: argparse.Namespace) -> None:
 def main() -> int:
     options = parse_options()
     race = Race(choose_contenders(options), choose_cases(options), options.time)
+    packing = PackingRace(race.contenders, choose_shapes(options))
+    names = [case.name for case in race.cases] + [each.name for each in packing.shapes]
+    if not names:
+        sys.exit(f"no case matches '{options.only.pattern}'; --list names them")
     if options.list:
-        print(*(case.name for case in race.cases), sep="\n")
+        print(*names, sep="\n")
         for each in race.contenders:
             command = shlex.join([*each.settings, *each.command])
             print(f"{each.transport} {each.name}: {command}")
         return 0
     if not options.no_build:
-        build(race.contenders)
-    if not options.build_only:
+        build(race.contenders, bool(race.cases), bool(packing.shapes))
+    if race.cases and not options.build_only:
         run_race(race, options)
-    return int(race.ours_failed)
+    if packing.shapes and not options.build_only:
+        packing.run(options.rounds, options.time)
+        print(f"\n{packing_report.report(packing, options.all)}")
+    return int(race.ours_failed or packing.ours_failed)
 
 
 if __name__ == "__main__":

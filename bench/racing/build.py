@@ -1,4 +1,4 @@
-"""Builds the workloads for each contender, with the same compiler and flags for all."""
+"""Builds the programs for each contender, with the same compiler and flags for all."""
 
 import os
 import shlex
@@ -37,21 +37,33 @@ def install_project() -> list[str]:
     return shlex.split(flags)
 
 
-def build_program(program: Path, mpicc: Path | None) -> None:
-    sources = sorted(set(BENCH.glob("workloads/*.c")) - {PAYLOAD})
-    common: list[str | Path] = [*FLAGS, "-o", program, *sources, PAYLOAD_OBJECT]
-    if mpicc is None:
-        run("cc", *common, *install_project(), f"-Wl,-rpath,{PREFIX}/lib")
+def link(
+    contender: Contender, our_flags: Sequence[str], *arguments: str | Path
+) -> None:
+    if (mpicc := contender.mpicc) is None:
+        run("cc", *FLAGS, *arguments, *our_flags, f"-Wl,-rpath,{PREFIX}/lib")
         return
     # A relocated MPI may name a compiler that is not here, and may set no run path.
     rpath = f"-Wl,-rpath,{mpicc.parent.parent}/lib"
-    run(mpicc, "-DBENCH_MPI", *common, rpath, OMPI_CC="cc", MPICH_CC="cc")
+    run(mpicc, "-DBENCH_MPI", *FLAGS, *arguments, rpath, OMPI_CC="cc", MPICH_CC="cc")
 
 
-def build(contenders: Sequence[Contender]) -> None:
+def build_programs(contender: Contender, workloads: bool, packing: bool) -> None:
+    our_flags = [] if contender.mpicc else install_project()
+    if workloads:
+        sources = sorted(set(BENCH.glob("workloads/*.c")) - {PAYLOAD})
+        link(contender, our_flags, "-o", contender.program, *sources, PAYLOAD_OBJECT)
+    if packing:
+        methods = "methods_mpi.c" if contender.mpicc else "methods_mpjbuf.c"
+        sources = [BENCH / "packing" / name for name in ("main.c", "job.c", methods)]
+        link(contender, our_flags, "-o", contender.packing_program, *sources)
+
+
+def build(contenders: Sequence[Contender], workloads: bool, packing: bool) -> None:
     BUILD.mkdir(exist_ok=True)
-    # -O3, because at -O2 GCC leaves the fill and the check as scalar loops.
-    run("cc", *FLAGS, "-O3", "-c", PAYLOAD, "-o", PAYLOAD_OBJECT)
-    programs = {contender.program: contender.mpicc for contender in contenders}
+    if workloads:
+        # -O3, because at -O2 GCC leaves the fill and the check as scalar loops.
+        run("cc", *FLAGS, "-O3", "-c", PAYLOAD, "-o", PAYLOAD_OBJECT)
+    libraries = {contender.program: contender for contender in contenders}.values()
     with ThreadPoolExecutor() as pool:
-        list(pool.map(build_program, programs.keys(), programs.values()))
+        list(pool.map(lambda each: build_programs(each, workloads, packing), libraries))

@@ -37,6 +37,10 @@ class Contender:
         return [*self.launcher, str(self.program)]
 
     @property
+    def packing_program(self) -> Path:
+        return self.program.with_name(f"pack-{self.program.name}")
+
+    @property
     def environment(self) -> dict[str, str]:
         return {**os.environ, **dict(each.split("=", 1) for each in self.settings)}
 

@@ -19,14 +19,16 @@ HEADINGS = (
 )
 
 
+def figure(cost: float) -> str:
+    return f"{cost:,.0f}" if cost >= 99.95 else f"{cost:#.3g}"
+
+
 def cost_cell(heat: Heat, contender: str | None) -> str:
     if contender is None or contender not in heat.costs:
         return "-"
     costs = heat.costs[contender]
-    cost = median(costs)
-    figure = f"{cost:,.0f}" if cost >= 99.95 else f"{cost:#.3g}"
     unit = "% CPU" if heat.case.kind is Kind.CPU_SHARE else ""
-    return f"{figure}{unit} ({len(costs)})"
+    return f"{figure(median(costs))}{unit} ({len(costs)})"
 
 
 def target_cell(case: Case) -> str:

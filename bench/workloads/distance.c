@@ -68,13 +68,6 @@ static double time_batch(unsigned rank)
     return (now_us() - start) / CROSSINGS;
 }
 
-static int compare_times(const void *left, const void *right)
-{
-    double difference = *(const double *)left - *(const double *)right;
-
-    return (difference > 0) - (difference < 0);
-}
-
 double distance_measure(void)
 {
     unsigned rank = (unsigned)comm_rank();
@@ -82,6 +75,5 @@ double distance_measure(void)
 
     for (int i = 0; i < BATCHES; i++)
         times[i] = time_batch(rank);
-    qsort(times, BATCHES, sizeof *times, compare_times);
-    return times[BATCHES / 2];
+    return median_time(times, BATCHES);
 }
