@@ -14,6 +14,7 @@ executable('workloads',
 executable('pack',
   'packing/job.c',
   'packing/main.c',
+  'packing/methods_mpi.c',
   'packing/methods_mpjbuf.c',
   dependencies: mpjbuf_dep,
 )

@@ -103,13 +103,15 @@ static int32_t *list_run(int32_t *index, size_t first, size_t count)
     return index;
 }
 
-static int32_t *list_region(const struct job *job, int32_t *index, size_t dim, size_t first)
+/* Each dimension, from the innermost out, repeats all that has been listed so far. */
+static void list_region(const struct job *job, int32_t *index)
 {
-    if (dim == job->ndims)
-        return list_run(index, first, job->block);
-    for (size_t i = 0; i < job->dims[dim].extent; i++)
-        index = list_region(job, index, dim + 1, first + i * job->dims[dim].stride);
-    return index;
+    size_t inner = job->block;
+
+    list_run(index, 0, inner);
+    for (size_t dim = job->ndims; dim-- > 0; inner *= job->dims[dim].extent)
+        for (size_t i = inner; i < inner * job->dims[dim].extent; i++)
+            index[i] = index[i - inner] + (int32_t)job->dims[dim].stride;
 }
 
 static void list_fields(const struct job *job, int32_t *index)
@@ -161,7 +163,7 @@ struct job job_open(const char *label)
     else if (job.kind == STRUCTS)
         list_fields(&job, job.indexes);
     else
-        list_region(&job, job.indexes, 0, 0);
+        list_region(&job, job.indexes);
     return job;
 }
 

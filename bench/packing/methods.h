@@ -1,4 +1,4 @@
-/* The ways in which one library packs a job: methods_mpjbuf.c has ours, methods_mpi.c a peer's.
+/* The ways in which one library packs a job: methods_mpjbuf.c or, with BENCH_MPI, methods_mpi.c.
  * Invariant: one job is open at a time, and a call that fails ends the program. */
 #ifndef BENCH_METHODS_H
 #define BENCH_METHODS_H

@@ -2,6 +2,8 @@
  * Invariant: a datatype is built as an MPI programmer would, and committed before any timing. */
 #include "methods.h"
 
+#ifdef BENCH_MPI
+
 #include <mpi.h>
 #include <stdlib.h>
 #include <string.h>
@@ -154,3 +156,5 @@ const struct method methods[] = {
     {SECTIONS, "mpi", pack_sections, unpack_sections, read_back},
     {0},
 };
+
+#endif

@@ -3,6 +3,8 @@
  * header and the elements. */
 #include "methods.h"
 
+#ifndef BENCH_MPI
+
 #include <err.h>
 #include <mpjbuf.h>
 #include <stdlib.h>
@@ -169,3 +171,5 @@ const struct method methods[] = {
     {SECTIONS, "write", pack_sections, unpack_sections, read_back},
     {0},
 };
+
+#endif

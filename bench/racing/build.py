@@ -54,8 +54,7 @@ def build_programs(contender: Contender, workloads: bool, packing: bool) -> None
         sources = sorted(set(BENCH.glob("workloads/*.c")) - {PAYLOAD})
         link(contender, our_flags, "-o", contender.program, *sources, PAYLOAD_OBJECT)
     if packing:
-        methods = "methods_mpi.c" if contender.mpicc else "methods_mpjbuf.c"
-        sources = [BENCH / "packing" / name for name in ("main.c", "job.c", methods)]
+        sources = sorted(BENCH.glob("packing/*.c"))
         link(contender, our_flags, "-o", contender.packing_program, *sources)
 
 
