@@ -2,6 +2,8 @@
  * every element lies inside it, so readers check neither again. */
 #include "buffer/format.h"
 
+#include <mpjbuf_scan.h>
+
 #include <inttypes.h>
 
 enum {
@@ -43,8 +45,9 @@ static int check_blobs(struct walk *walk, mpjbuf_header_t header)
                              i);
         length = mpjbuf_in_order(length, format_order(header.foreign));
         if (length > walk->size - walk->offset)
-            return MALFORMED(walk, "claims %" PRIu64 " bytes for blob %zu, but only %zu follow",
-                             length, i, walk->size - walk->offset);
+            return MALFORMED(
+                walk, "claims %" PRIu64 " bytes for blob %zu (byte %zu), but only %zu follow",
+                length, i, walk->offset - FORMAT_WORD, walk->size - walk->offset);
         walk->offset += (size_t)length;
     }
     return MPJ_OK;
@@ -60,7 +63,8 @@ static int check_bools(const struct walk *walk, size_t count)
         bits |= values[i];
     for (size_t i = 0; bits > 1 && i < count; i++)
         if (values[i] > 1)
-            return MALFORMED(walk, "has %d for bool %zu, not 0 or 1", values[i], i);
+            return MALFORMED(walk, "has %d for bool %zu (byte %zu), not 0 or 1", values[i], i,
+                             walk->offset + i);
     return MPJ_OK;
 }
 
@@ -89,7 +93,8 @@ static int refuse_code(const struct walk *walk)
     return MALFORMED(walk, "has the unknown type code %d", code);
 }
 
-static int check_section(struct walk *walk)
+/* Inlined, since a message may be little else than headers. */
+static inline __attribute__((always_inline)) int check_section(struct walk *walk)
 {
     uint64_t word;
 
@@ -117,14 +122,36 @@ int mpjb_format_check(const unsigned char *bytes, size_t size)
     return MPJ_OK;
 }
 
+int mpjbuf_scan_section(const void *bytes, size_t size, mpjbuf_scan_t *scan)
+{
+    if (!scan || (!bytes && size))
+        return mpj_fail(MPJ_EINVAL, "%s is NULL", scan ? "the memory to scan" : "the scan");
+    if (size > PTRDIFF_MAX)
+        return mpj_fail(MPJ_EINVAL, "no memory can have %zu bytes", size);
+    if (scan->end >= size)
+        return mpj_fail(MPJ_EUNDERFLOW, "there is no section %zu: the bytes end at %zu",
+                        scan->sections, size);
+
+    struct walk walk = {
+        .bytes = bytes, .size = size, .offset = scan->end, .section = scan->sections};
+    int error = check_section(&walk);
+    if (error)
+        return error;
+    scan->sections++;
+    scan->start = walk.section_offset;
+    scan->end = walk.offset;
+    scan->header = mpjbuf_header_decode(format_load(walk.bytes + scan->start));
+    return MPJ_OK;
+}
+
 size_t mpjb_format_end_of(const unsigned char *bytes, size_t offset, mpjbuf_header_t elements)
 {
     if (elements.type != MPJBUF_BLOB)
         return offset + elements.count * mpjbuf_element_size(elements.type);
     for (size_t i = 0; i < elements.count; i++) {
-        offset = format_align(offset);
-        offset += FORMAT_WORD + (size_t)mpjbuf_in_order(format_load(bytes + offset),
-                                                        format_order(elements.foreign));
+        struct format_blob blob = format_blob_after(bytes, offset, elements.foreign);
+
+        offset = blob.offset + blob.size;
     }
     return offset;
 }

@@ -36,6 +36,22 @@ static inline mpjbuf_byte_order_t format_order(bool foreign)
                                                                : MPJBUF_LITTLE_ENDIAN;
 }
 
+/* Where a blob's own bytes lie. */
+struct format_blob {
+    size_t offset;
+    size_t size;
+};
+
+/* The blob that follows the byte before `offset` of a sound message. */
+static inline struct format_blob format_blob_after(const unsigned char *bytes, size_t offset,
+                                                   bool foreign)
+{
+    size_t at = format_align(offset);
+    uint64_t length = mpjbuf_in_order(format_load(bytes + at), format_order(foreign));
+
+    return (struct format_blob){at + FORMAT_WORD, (size_t)length};
+}
+
 /* Whether untrusted bytes are a message. Errors: MPJ_EFORMAT. */
 int mpjb_format_check(const unsigned char *bytes, size_t size);
 
