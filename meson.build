@@ -22,15 +22,16 @@ threads_dep = dependency('threads')
 
 # Each folder is given the include paths of only what it may use, so includes point one way.
 subdir('mpjbuf')
+subdir('mpjdump')
 if libuv_dep.found()
   subdir('xdev')
   subdir('xdev-shm')
   subdir('xdev-tcp')
   subdir('mpjdev')
   subdir('mpjexec')
-  subdir('examples')
   subdir('bench')
 endif
+subdir('examples')
 if check_dep.found()
   subdir('tests')
 endif

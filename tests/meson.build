@@ -1,10 +1,12 @@
 subdir('support')
 subdir('mpjbuf')
+subdir('mpjdump')
+subdir('fuzz')
+subdir('examples')
 if libuv_dep.found()
   subdir('xdev')
   subdir('engine')
   subdir('pmi')
   subdir('mpjdev')
   subdir('mpjexec')
-  subdir('examples')
 endif

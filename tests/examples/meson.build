@@ -1,3 +1,19 @@
+test('record',
+  executable('test_record', 'test_record.c',
+    c_args: [
+      '-DRECORD="@0@"'.format(record.full_path()),
+      '-DEXPECTED_OUTPUT="@0@"'.format(meson.current_source_dir() / 'Record.out'),
+    ],
+    dependencies: suite_dep,
+  ),
+  suite: 'examples',
+  depends: record,
+)
+
+if not libuv_dep.found()
+  subdir_done()
+endif
+
 test('sendrecv',
   executable('test_sendrecv', 'test_sendrecv.c',
     c_args: [
