@@ -1,20 +1,18 @@
 /* Copies to or from memory whose cache lines another core holds. From about 2 KiB the C library
  * uses `rep movsb`, which on AMD Zen 3 fetches such lines at half the speed of a vector loop. */
+#include "copy/processor.h"
+
 #include <mpjbuf_ext.h>
 
 #ifdef __x86_64__
-#include <immintrin.h>
-
 enum {
     STEP = 4 * sizeof(__m256i),
-    CACHE_LINE = 64,
     LOOKAHEAD = 2048,
     SHORTEST = 1024,
     LONGEST = 256 * 1024
 };
 
-__attribute__((target("avx2"), always_inline)) static inline void copy_step(char *to,
-                                                                            const char *from)
+AVX2 SPECIALISED void copy_step(char *to, const char *from)
 {
     __m256i parts[4];
 
@@ -31,7 +29,7 @@ static inline void fetch_ahead(const char *line)
 }
 
 /* The first and last steps overlap their neighbours, so that the stores between are aligned. */
-__attribute__((target("avx2"))) static void copy_by_vectors(char *to, const char *from, size_t size)
+AVX2 static void copy_by_vectors(char *to, const char *from, size_t size)
 {
     for (size_t i = 0; i < LOOKAHEAD && i < size; i += CACHE_LINE)
         fetch_ahead(from + i);
@@ -50,7 +48,7 @@ __attribute__((target("avx2"))) static void copy_by_vectors(char *to, const char
 void mpjbuf_copy_long_across(void *to, const void *from, size_t size)
 {
 #ifdef __x86_64__
-    if (size >= SHORTEST && size <= LONGEST && __builtin_cpu_supports("avx2")) {
+    if (size >= SHORTEST && size <= LONGEST && copy_has_avx2()) {
         copy_by_vectors(to, from, size);
         return;
     }

@@ -1,6 +1,7 @@
 /* The copy engine: moves blocks between their places in an array and a packed run of bytes.
- * A layout is checked and reduced to a plan first; running a plan cannot fail. It touches only
- * the blocks, and in order, so that the last of two scatters to one place wins.
+ * A layout is checked and reduced to a plan first; running a plan cannot fail. It writes only
+ * the blocks, and the last of two scatters to one place wins. A gather may load, and drop, the
+ * short gaps between blocks, but nothing before the first block or past the last.
  * The engine knows sizes in bytes, and nothing of buffers or sections. */
 #ifndef MPJBUF_COPY_H
 #define MPJBUF_COPY_H

@@ -1,11 +1,12 @@
 /* Checks a list of indexes, and runs it. Invariant: every index of a plan lies in the array. */
 #include "copy/kernels.h"
+#include "copy/processor.h"
 
 #include <inttypes.h>
 
 /* These two have no branch and no comparison, so that any vector unit can run them. With `last`
  * below the top bit, an index is past it exactly if it, or `last` minus it, has that bit set. */
-static bool all_within_32(const uint32_t *indexes, size_t count, uint32_t last)
+SPECIALISED bool all_within_32(const uint32_t *indexes, size_t count, uint32_t last)
 {
     uint32_t bits = 0;
 
@@ -15,7 +16,7 @@ static bool all_within_32(const uint32_t *indexes, size_t count, uint32_t last)
     return bits <= INT32_MAX;
 }
 
-static bool all_within_64(const uint64_t *indexes, size_t count, uint64_t last)
+SPECIALISED bool all_within_64(const uint64_t *indexes, size_t count, uint64_t last)
 {
     uint64_t bits = 0;
 
@@ -25,6 +26,20 @@ static bool all_within_64(const uint64_t *indexes, size_t count, uint64_t last)
     return bits <= INT64_MAX;
 }
 
+SPECIALISED bool all_within(const struct copy_list *list, size_t last)
+{
+    if (list->wide)
+        return all_within_64(list->indexes, list->count, last);
+    return all_within_32(list->indexes, list->count, last < INT32_MAX ? (uint32_t)last : INT32_MAX);
+}
+
+#ifdef __x86_64__
+AVX2 static bool all_within_by_avx2(const struct copy_list *list, size_t last)
+{
+    return all_within(list, last);
+}
+#endif
+
 /* False means only that each index needs a look. */
 static bool is_surely_inside(const struct copy_list *list, size_t length)
 {
@@ -32,9 +47,11 @@ static bool is_surely_inside(const struct copy_list *list, size_t length)
 
     if (!copy_is_inside(last, length, list->block.size))
         return false;
-    if (list->wide)
-        return all_within_64(list->indexes, list->count, last);
-    return all_within_32(list->indexes, list->count, last < INT32_MAX ? (uint32_t)last : INT32_MAX);
+#ifdef __x86_64__
+    if (copy_has_avx2())
+        return all_within_by_avx2(list, last);
+#endif
+    return all_within(list, last);
 }
 
 static int check_each(const struct copy_list *list, size_t length, bool is_signed)

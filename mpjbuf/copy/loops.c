@@ -1,6 +1,12 @@
 /* Checks a strided region, reduces it to the fewest loops, and runs them.
  * Invariant: every block of a plan lies in the array, at an offset that fits a ptrdiff_t. */
 #include "copy/kernels.h"
+#include "copy/processor.h"
+
+enum {
+    /* So few are moved in less time than it takes to choose a mechanism. */
+    FEW_ELEMENTS = 32
+};
 
 static bool is_empty(const mpjbuf_dim_t *dims, size_t ndims)
 {
@@ -18,7 +24,7 @@ struct reach {
 };
 
 /* False on overflow. */
-static bool extend(struct reach *reach, mpjbuf_dim_t dim)
+SPECIALISED bool extend(struct reach *reach, mpjbuf_dim_t dim)
 {
     ptrdiff_t span;
 
@@ -30,11 +36,17 @@ static bool extend(struct reach *reach, mpjbuf_dim_t dim)
     return !__builtin_add_overflow(reach->highest, span, &reach->highest);
 }
 
-static int check_region(size_t element_size, size_t length, size_t offset, const mpjbuf_dim_t *dims,
-                        size_t ndims, size_t *count)
+/* For a region that could not be planned: only an empty one is not at fault. */
+__attribute__((cold, noinline)) static int explain_region(size_t element_size, size_t length,
+                                                          size_t offset, const mpjbuf_dim_t *dims,
+                                                          size_t ndims)
 {
     struct reach reach = {(ptrdiff_t)offset, (ptrdiff_t)offset, 1};
 
+    if (!dims && ndims)
+        return mpj_fail(MPJ_EINVAL, "the list of %zu dimensions is NULL", ndims);
+    if (is_empty(dims, ndims))
+        return MPJ_OK;
     if (!copy_is_inside(offset, length, element_size))
         return mpj_fail(MPJ_EBOUNDS, "the region starts at element %zu, outside an array of %zu",
                         offset, length);
@@ -43,11 +55,8 @@ static int check_region(size_t element_size, size_t length, size_t offset, const
             return mpj_fail(MPJ_EBOUNDS,
                             "the region overflows at dimension %zu, of extent %zu and stride %td",
                             i, dims[i].extent, dims[i].stride);
-    if (reach.lowest < 0 || !copy_is_inside((size_t)reach.highest, length, element_size))
-        return mpj_fail(MPJ_EBOUNDS, "the region reaches element %td, outside an array of %zu",
-                        reach.lowest < 0 ? reach.lowest : reach.highest, length);
-    *count = reach.count;
-    return MPJ_OK;
+    return mpj_fail(MPJ_EBOUNDS, "the region reaches element %td, outside an array of %zu",
+                    reach.lowest < 0 ? reach.lowest : reach.highest, length);
 }
 
 static bool continues(struct copy_loop inner, ptrdiff_t stride)
@@ -68,26 +77,38 @@ static void enclose(struct copy_loops *loops, struct copy_loop outer)
         loops->loop[loops->depth++] = outer;
 }
 
+/* Checks and reduces in one pass. Until the check at the end, sizes in bytes may wrap around. */
+SPECIALISED bool reduce(size_t element_size, size_t length, size_t offset, const mpjbuf_dim_t *dims,
+                        size_t ndims, struct copy_loops *loops)
+{
+    struct reach reach = {(ptrdiff_t)offset, (ptrdiff_t)offset, 1};
+
+    for (size_t i = ndims; i-- > 0;) {
+        mpjbuf_dim_t dim = dims[i];
+
+        if (dim.extent == 0 || !extend(&reach, dim))
+            return false;
+        if (dim.extent > 1)
+            enclose(loops,
+                    (struct copy_loop){dim.extent, (ptrdiff_t)((size_t)dim.stride * element_size)});
+    }
+    if (reach.lowest < 0 || !copy_is_inside((size_t)reach.highest, length, element_size))
+        return false;
+    loops->count = reach.count;
+    return true;
+}
+
 int mpjb_copy_plan_region(struct copy_block element, size_t length, size_t offset,
                           const mpjbuf_dim_t *dims, size_t ndims, struct copy_loops *loops)
 {
     loops->block = element;
     loops->count = 0;
-    loops->depth = 0;
-    if (!dims && ndims)
-        return mpj_fail(MPJ_EINVAL, "the list of %zu dimensions is NULL", ndims);
-    if (is_empty(dims, ndims))
-        return MPJ_OK;
-
-    int error = check_region(element.size, length, offset, dims, ndims, &loops->count);
-    if (error)
-        return error;
     loops->offset = offset * element.size;
-    for (size_t i = ndims; i-- > 0;)
-        if (dims[i].extent > 1)
-            enclose(loops,
-                    (struct copy_loop){dims[i].extent, dims[i].stride * (ptrdiff_t)element.size});
-    return MPJ_OK;
+    loops->depth = 0;
+    if ((dims || !ndims) && reduce(element.size, length, offset, dims, ndims, loops))
+        return MPJ_OK;
+    loops->depth = 0;
+    return explain_region(element.size, length, offset, dims, ndims);
 }
 
 /* A kernel does the two innermost loops, and this walks any others. */
@@ -109,11 +130,31 @@ static void walk_planes(struct walk *walk, const struct copy_loop *loop, size_t 
         walk_planes(walk, loop, depth - 1, array + (ptrdiff_t)i * loop[depth - 1].stride);
 }
 
-static struct copy_loop loop_at(const struct copy_loops *loops, size_t level)
+/* Field by field: a wide load of what planning has just stored in parts would have to wait for
+ * those stores to reach the cache. */
+SPECIALISED struct copy_plane innermost_plane(const struct copy_loops *loops)
 {
-    if (level >= loops->depth)
-        return (struct copy_loop){1, 0};
-    return loops->loop[level];
+    const volatile struct copy_loops *parts = loops;
+    struct copy_plane plane = {{parts->block.size, parts->block.swap}, {1, 0}, {1, 0}};
+
+    if (loops->depth > 0)
+        plane.inner = (struct copy_loop){parts->loop[0].count, parts->loop[0].stride};
+    if (loops->depth > 1)
+        plane.outer = (struct copy_loop){parts->loop[1].count, parts->loop[1].stride};
+    return plane;
+}
+
+__attribute__((noinline)) static void run_many(const struct copy_loops *loops,
+                                               enum copy_direction direction, unsigned char *packed,
+                                               unsigned char *first)
+{
+    struct walk walk = {.plane = innermost_plane(loops), .packed = packed};
+
+    walk.kernel = mpjb_kernel_for_plane(&walk.plane, direction);
+    if (loops->depth <= 2)
+        walk.kernel(&walk.plane, packed, first);
+    else
+        walk_planes(&walk, loops->loop, loops->depth, first);
 }
 
 void mpjb_copy_run_loops(const struct copy_loops *loops, enum copy_direction direction,
@@ -123,12 +164,11 @@ void mpjb_copy_run_loops(const struct copy_loops *loops, enum copy_direction dir
         return;
 
     unsigned char *first = (unsigned char *)array + loops->offset;
-    struct walk walk = {.plane = {loops->block, loop_at(loops, 0), loop_at(loops, 1)},
-                        .packed = (unsigned char *)packed};
+    if (loops->count > FEW_ELEMENTS || loops->depth > 2) {
+        run_many(loops, direction, (unsigned char *)packed, first);
+        return;
+    }
 
-    walk.kernel = mpjb_kernel_for_plane(&walk.plane, direction);
-    if (loops->depth <= 2)
-        walk.kernel(&walk.plane, walk.packed, first);
-    else
-        walk_planes(&walk, loops->loop, loops->depth, first);
+    struct copy_plane plane = innermost_plane(loops);
+    copy_block_by_block(&plane, direction, (unsigned char *)packed, first);
 }

@@ -1,1 +1,4 @@
-copy_sources = files('across.c', 'kernels.c', 'list.c', 'loops.c', 'swap.c')
+copy_sources = files(
+  'across.c', 'blocks.c', 'kernels.c', 'list.c', 'loops.c', 'shuffle.c', 'spread.c', 'swap.c',
+  'transpose.c',
+)
