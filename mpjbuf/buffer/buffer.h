@@ -16,6 +16,7 @@
 #define LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define QUICK static inline __attribute__((always_inline))
 #define OUT_OF_LINE __attribute__((cold, noinline))
+#define APART __attribute__((noinline)) /* off the quick path, but still compiled for speed */
 
 enum mode {
     MODE_WRITING,

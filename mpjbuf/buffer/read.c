@@ -1,6 +1,7 @@
 /* Moves through a frozen buffer's sections and hands out their elements.
  * Invariant: a call checks everything before it moves the reader or touches the caller's array. */
 #include "buffer/buffer.h"
+#include "types/datatype.h"
 
 QUICK bool is_frozen(const mpjbuf_t *buf)
 {
@@ -78,6 +79,7 @@ int mpjbuf_get_section_header(mpjbuf_t *buf, mpjbuf_type_t expected, size_t *cou
 {
     mpjbuf_header_t header;
 
+    expected = type_element(expected);
     if (!may_enter(buf, expected, &header))
         return explain_no_entry(buf, expected);
     enter(&buf->reader, header);
@@ -194,16 +196,9 @@ static OUT_OF_LINE int read_slowly(mpjbuf_t *buf, void *dst, size_t count, mpjbu
     return error;
 }
 
-int mpjbuf_read_as(mpjbuf_t *buf, void *dst, size_t count, mpjbuf_type_t type)
-{
-    if (LIKELY(buf && dst && section_holds(&buf->reader.section, type) &&
-               !buf->reader.section.foreign && count <= buf->reader.unread))
-        return take_copy(buf, dst, count);
-    return read_slowly(buf, dst, count, type);
-}
-
-int mpjbuf_read_section_as(mpjbuf_t *buf, void *dst, size_t capacity, mpjbuf_type_t type,
-                           size_t *count)
+/* Enters the next section, if all of it can be read into `capacity` elements at `dst`. */
+QUICK int enter_to_read(mpjbuf_t *buf, const void *dst, size_t capacity, mpjbuf_type_t type,
+                        size_t *count)
 {
     mpjbuf_header_t header;
 
@@ -219,12 +214,97 @@ int mpjbuf_read_section_as(mpjbuf_t *buf, void *dst, size_t capacity, mpjbuf_typ
     enter(&buf->reader, header);
     if (count)
         *count = header.count;
-    return mpjbuf_read_as(buf, dst, header.count, type);
+    return MPJ_OK;
+}
+
+/* ---- Items of derived datatypes ---- */
+
+/* Fills the first `count` elements of `items`, once the section is known to hold their type. */
+QUICK int take_items(mpjbuf_t *buf, const struct items *items, void *dst, size_t count)
+{
+    struct copy_block element = section_element(&buf->reader.section);
+    int error = check_take(&buf->reader, dst, count);
+
+    if (error)
+        return error;
+    if (element.swap > 1)
+        mpjb_items_scatter_swapped(items, dst, take(buf, count), count * element.size,
+                                   element.swap);
+    else
+        items_move(items, COPY_SCATTER, dst, 0, take(buf, count), count * element.size);
+    return MPJ_OK;
+}
+
+static APART int read_items(mpjbuf_t *buf, void *dst, size_t count, mpjbuf_type_t type)
+{
+    int error = check_type(buf, type->form.element);
+
+    if (!error)
+        error = type_check_count(type, count);
+    return error ? error : take_items(buf, &type->items, dst, count * type->elements);
+}
+
+/* The section may end within an item. */
+static APART int read_section_items(mpjbuf_t *buf, void *dst, size_t capacity, mpjbuf_type_t type,
+                                    size_t *count)
+{
+    int error = type_check_count(type, capacity);
+
+    if (!error)
+        error = enter_to_read(buf, dst, capacity * type->elements, type->form.element, count);
+    return error ? error : take_items(buf, &type->items, dst, buf->reader.unread);
+}
+
+static APART int scatter_items(mpjbuf_t *buf, void *dst, size_t dst_len, const void *indexes,
+                               size_t count, mpjbuf_type_t index_type, mpjbuf_type_t type)
+{
+    struct selection chosen;
+    int error = check_type(buf, type->form.element);
+
+    if (!error)
+        error = mpjb_select_list(type, dst_len, indexes, count, index_type, dst, &chosen);
+    return error ? error : take_items(buf, &chosen.items, dst, chosen.elements);
+}
+
+static APART int str_scatter_items(mpjbuf_t *buf, void *dst, size_t dst_len, size_t offset,
+                                   const mpjbuf_dim_t *dims, size_t ndims, mpjbuf_type_t type)
+{
+    struct selection chosen;
+    int error = check_type(buf, type->form.element);
+
+    if (!error)
+        error = mpjb_select_region(type, dst_len, offset, dims, ndims, &chosen);
+    return error ? error : take_items(buf, &chosen.items, dst, chosen.elements);
+}
+
+/* ---- The calls, for either kind of type ---- */
+
+int mpjbuf_read_as(mpjbuf_t *buf, void *dst, size_t count, mpjbuf_type_t type)
+{
+    if (LIKELY(buf && dst && section_holds(&buf->reader.section, type) &&
+               !buf->reader.section.foreign && count <= buf->reader.unread))
+        return take_copy(buf, dst, count);
+    if (type_is_derived(type))
+        return read_items(buf, dst, count, type);
+    return read_slowly(buf, dst, count, type);
+}
+
+int mpjbuf_read_section_as(mpjbuf_t *buf, void *dst, size_t capacity, mpjbuf_type_t type,
+                           size_t *count)
+{
+    if (type_is_derived(type))
+        return read_section_items(buf, dst, capacity, type, count);
+
+    int error = enter_to_read(buf, dst, capacity, type, count);
+    return error ? error : mpjbuf_read_as(buf, dst, buf->reader.unread, type);
 }
 
 int mpjbuf_scatter_as(mpjbuf_t *buf, void *dst, size_t dst_len, const void *indexes, size_t count,
                       mpjbuf_type_t index_type, mpjbuf_type_t type)
 {
+    if (type_is_derived(type))
+        return scatter_items(buf, dst, dst_len, indexes, count, index_type, type);
+
     struct copy_list list;
     int error = check_type(buf, type);
 
@@ -236,8 +316,7 @@ int mpjbuf_scatter_as(mpjbuf_t *buf, void *dst, size_t dst_len, const void *inde
     if (error)
         return error;
     if (mpjb_copy_list_lies_in(&list, dst, dst_len))
-        return mpj_fail(MPJ_EINVAL, "the %zu indexes lie inside the array that they scatter to",
-                        count);
+        return mpjb_indexes_in_the_way(count);
     mpjb_copy_run_list(&list, COPY_SCATTER, take(buf, count), dst);
     return MPJ_OK;
 }
@@ -245,6 +324,9 @@ int mpjbuf_scatter_as(mpjbuf_t *buf, void *dst, size_t dst_len, const void *inde
 int mpjbuf_str_scatter_as(mpjbuf_t *buf, void *dst, size_t dst_len, size_t offset,
                           const mpjbuf_dim_t *dims, size_t ndims, mpjbuf_type_t type)
 {
+    if (type_is_derived(type))
+        return str_scatter_items(buf, dst, dst_len, offset, dims, ndims, type);
+
     struct copy_loops loops;
     int error = check_type(buf, type);
 
@@ -263,7 +345,11 @@ int mpjbuf_view_as(mpjbuf_t *buf, size_t count, mpjbuf_type_t type, const void *
     if (!data)
         return null_argument("the place for the view");
 
-    int error = check_type(buf, type);
+    int error = check_type(buf, type_element(type));
+    if (!error && type_is_derived(type)) {
+        error = mpjb_type_check_in_place(type, count, buf->bytes + buf->reader.offset);
+        count *= type->elements;
+    }
     if (!error)
         error = check_take(&buf->reader, data, count);
     if (!error)

@@ -2,6 +2,7 @@
  * Invariant: every byte below the size has been written or reserved, but for the open section's
  * header; and every failure of a public call here passes through mpjb_buffer_remember. */
 #include "buffer/buffer.h"
+#include "types/datatype.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -105,6 +106,8 @@ static OUT_OF_LINE int put_header_slowly(mpjbuf_t *buf, mpjbuf_type_t type)
 
 int mpjbuf_put_section_header(mpjbuf_t *buf, mpjbuf_type_t type)
 {
+    if (__builtin_expect(type_is_derived(type), 0))
+        type = type->form.element;
     if (LIKELY(buf && buf->mode == MODE_WRITING && mpjbuf_element_size(type) &&
                padded_header_size(buf) <= buf->capacity - buf->size))
         return begin_section(buf, type);
@@ -221,11 +224,67 @@ static OUT_OF_LINE int write_slowly(mpjbuf_t *buf, const void *src, size_t count
     return MPJ_OK;
 }
 
+/* ---- Items of derived datatypes ---- */
+
+/* Appends the first `count` elements of `items`, once the section is known to hold their type. */
+QUICK int append_items(mpjbuf_t *buf, const struct items *items, const void *src, size_t count)
+{
+    const struct section *section = &buf->writer.section;
+    int error = prepare(buf, src, count);
+
+    if (error)
+        return mpjb_buffer_remember(buf, error);
+
+    unsigned char *space = append(buf, count);
+    items_move(items, COPY_GATHER, src, 0, space, count * section->element_size);
+    if (section->foreign)
+        mpjbuf_copy_swapped(space, space, count, section->type);
+    return MPJ_OK;
+}
+
+static APART int write_items(mpjbuf_t *buf, const void *src, size_t count, mpjbuf_type_t type)
+{
+    int error = check_type(buf, type->form.element);
+
+    if (!error)
+        error = type_check_count(type, count);
+    return error ? mpjb_buffer_remember(buf, error)
+                 : append_items(buf, &type->items, src, count * type->elements);
+}
+
+static APART int gather_items(mpjbuf_t *buf, const void *src, size_t src_len, const void *indexes,
+                              size_t count, mpjbuf_type_t index_type, mpjbuf_type_t type)
+{
+    struct selection chosen;
+    int error = check_type(buf, type->form.element);
+
+    if (!error)
+        error = mpjb_select_list(type, src_len, indexes, count, index_type, NULL, &chosen);
+    return error ? mpjb_buffer_remember(buf, error)
+                 : append_items(buf, &chosen.items, src, chosen.elements);
+}
+
+static APART int str_gather_items(mpjbuf_t *buf, const void *src, size_t src_len, size_t offset,
+                                  const mpjbuf_dim_t *dims, size_t ndims, mpjbuf_type_t type)
+{
+    struct selection chosen;
+    int error = check_type(buf, type->form.element);
+
+    if (!error)
+        error = mpjb_select_region(type, src_len, offset, dims, ndims, &chosen);
+    return error ? mpjb_buffer_remember(buf, error)
+                 : append_items(buf, &chosen.items, src, chosen.elements);
+}
+
+/* ---- The calls, for either kind of type ---- */
+
 int mpjbuf_write_as(mpjbuf_t *buf, const void *src, size_t count, mpjbuf_type_t type)
 {
     if (LIKELY(buf && src && section_holds(&buf->writer.section, type) &&
                !buf->writer.section.foreign && has_room_for(buf, count)))
         return append_copy(buf, src, count);
+    if (type_is_derived(type))
+        return write_items(buf, src, count, type);
     return write_slowly(buf, src, count, type);
 }
 
@@ -239,6 +298,9 @@ int mpjbuf_write_section_as(mpjbuf_t *buf, const void *src, size_t count, mpjbuf
 int mpjbuf_gather_as(mpjbuf_t *buf, const void *src, size_t src_len, const void *indexes,
                      size_t count, mpjbuf_type_t index_type, mpjbuf_type_t type)
 {
+    if (type_is_derived(type))
+        return gather_items(buf, src, src_len, indexes, count, index_type, type);
+
     struct copy_list list;
     int error = check_type(buf, type);
 
@@ -256,6 +318,9 @@ int mpjbuf_gather_as(mpjbuf_t *buf, const void *src, size_t src_len, const void 
 int mpjbuf_str_gather_as(mpjbuf_t *buf, const void *src, size_t src_len, size_t offset,
                          const mpjbuf_dim_t *dims, size_t ndims, mpjbuf_type_t type)
 {
+    if (type_is_derived(type))
+        return str_gather_items(buf, src, src_len, offset, dims, ndims, type);
+
     struct copy_loops loops;
     int error = check_type(buf, type);
 
@@ -276,7 +341,11 @@ int mpjbuf_reserve_as(mpjbuf_t *buf, size_t count, mpjbuf_type_t type, void **sp
         return mpjb_buffer_remember(buf, null_argument("the place for the reserved space"));
     *space = NULL;
 
-    int error = check_type(buf, type);
+    int error = check_type(buf, type_element(type));
+    if (!error && type_is_derived(type)) {
+        error = mpjb_type_check_in_place(type, count, buf->bytes + buf->size);
+        count *= type->elements;
+    }
     if (!error)
         error = mpjb_buffer_check_in_place(buf, &buf->writer.section, buf->size);
     if (!error && !has_room_for(buf, count))

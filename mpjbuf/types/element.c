@@ -2,6 +2,7 @@
 #include "types/element.h"
 
 #include "copy/copy.h"
+#include "types/datatype.h"
 
 struct element {
     const char *name;
@@ -23,7 +24,7 @@ static struct element element_of(mpjbuf_type_t type)
 
 const char *mpjbuf_type_name(mpjbuf_type_t type)
 {
-    return element_of(type).name;
+    return element_of(type_element(type)).name;
 }
 
 size_t mpjb_element_width(mpjbuf_type_t type)

@@ -1,0 +1,145 @@
+/* The constructors that take blocks, and those that only wrap a type. Each writes down its
+ * arguments, and makes its form in steps that need no check until the end. */
+#include "types/datatype.h"
+
+int mpjbuf_type_dup(mpjbuf_type_t old, mpjbuf_type_t *type)
+{
+    struct recipe recipe = {MPJBUF_MADE_DUP, {{0}}, NULL, 0, &old, 1};
+    struct builder builder = mpjb_type_begin(&recipe);
+
+    return mpjb_type_finish(&builder, &recipe, mpjb_type_form(old), type);
+}
+
+int mpjbuf_type_resized(mpjbuf_type_t old, ptrdiff_t lower_bound, ptrdiff_t extent,
+                        mpjbuf_type_t *type)
+{
+    ptrdiff_t offsets[] = {lower_bound, extent};
+    struct recipe recipe = {MPJBUF_MADE_RESIZED, {{0}}, offsets, 2, &old, 1};
+    struct builder builder = mpjb_type_begin(&recipe);
+    struct form form = mpjb_form_resize(&builder, mpjb_type_form(old), lower_bound, extent);
+
+    return mpjb_type_finish(&builder, &recipe, form, type);
+}
+
+int mpjbuf_type_contiguous(size_t count, mpjbuf_type_t old, mpjbuf_type_t *type)
+{
+    struct recipe recipe = {MPJBUF_MADE_CONTIGUOUS, {{&count, 1}}, NULL, 0, &old, 1};
+    struct builder builder = mpjb_type_begin(&recipe);
+    struct form form = mpjb_form_block(&builder, mpjb_type_form(old), count);
+
+    return mpjb_type_finish(&builder, &recipe, form, type);
+}
+
+/* The bytes in one of the recipe's strides or displacements. */
+static ptrdiff_t unit_of(const struct recipe *recipe)
+{
+    bool counts_extents = recipe->constructor == MPJBUF_MADE_VECTOR ||
+                          recipe->constructor == MPJBUF_MADE_INDEXED ||
+                          recipe->constructor == MPJBUF_MADE_INDEXED_BLOCK;
+
+    return counts_extents ? range_length(mpjb_type_form(recipe->types[0]).bounds) : 1;
+}
+
+static int make_strided(mpjbuf_constructor_t constructor, size_t count, size_t block,
+                        ptrdiff_t stride, mpjbuf_type_t old, mpjbuf_type_t *type)
+{
+    struct recipe recipe = {constructor, {{&count, 1}, {&block, 1}}, &stride, 1, &old, 1};
+    struct builder builder = mpjb_type_begin(&recipe);
+    ptrdiff_t bytes = mpjb_form_scale(&builder, stride, unit_of(&recipe));
+    struct form form = mpjb_form_block(&builder, mpjb_type_form(old), block);
+
+    return mpjb_type_finish(&builder, &recipe, mpjb_form_repeat(&builder, form, count, bytes),
+                            type);
+}
+
+int mpjbuf_type_vector(size_t count, size_t block, ptrdiff_t stride, mpjbuf_type_t old,
+                       mpjbuf_type_t *type)
+{
+    return make_strided(MPJBUF_MADE_VECTOR, count, block, stride, old, type);
+}
+
+int mpjbuf_type_hvector(size_t count, size_t block, ptrdiff_t stride_bytes, mpjbuf_type_t old,
+                        mpjbuf_type_t *type)
+{
+    return make_strided(MPJBUF_MADE_HVECTOR, count, block, stride_bytes, old, type);
+}
+
+/* The recipe has a displacement for each block, and a length and a type for each or for all. */
+static struct form join_blocks(struct builder *builder, const struct recipe *recipe)
+{
+    mpjbuf_type_t element = recipe->type_count ? type_element(recipe->types[0]) : MPJBUF_BYTE;
+    struct joint joint = mpjb_joint_begin(builder, recipe->offset_count, element);
+    ptrdiff_t unit = unit_of(recipe);
+    struct form block = {0};
+    mpjbuf_type_t last_type = NULL;
+    size_t last_length = 0;
+
+    for (size_t i = 0; i < recipe->offset_count && !builder->error; i++) {
+        size_t length = recipe->numbers[1].values[recipe->numbers[1].count > 1 ? i : 0];
+        mpjbuf_type_t type = recipe->types[recipe->type_count > 1 ? i : 0];
+
+        if (length == 0)
+            continue;
+        /* Equal blocks share one shape, by which they are later known to be alike. */
+        if (type != last_type || length != last_length)
+            block = mpjb_form_block(builder, mpjb_type_form(type), length);
+        last_type = type;
+        last_length = length;
+        mpjb_joint_add(&joint, mpjb_form_shift(builder, block,
+                                               mpjb_form_scale(builder, recipe->offsets[i], unit)));
+    }
+    return mpjb_joint_end(&joint);
+}
+
+static int make_listed(const struct recipe *recipe, mpjbuf_type_t *type)
+{
+    struct builder builder = mpjb_type_begin(recipe);
+    struct form form = builder.error ? mpjb_type_form(NULL) : join_blocks(&builder, recipe);
+
+    if (recipe->constructor == MPJBUF_MADE_STRUCT)
+        form = mpjb_form_pad(&builder, form);
+    return mpjb_type_finish(&builder, recipe, form, type);
+}
+
+static int make_indexed(mpjbuf_constructor_t constructor, size_t count, const size_t *blocks,
+                        size_t block_count, const ptrdiff_t *displacements, mpjbuf_type_t old,
+                        mpjbuf_type_t *type)
+{
+    struct recipe recipe = {
+        constructor, {{&count, 1}, {blocks, block_count}}, displacements, count, &old, 1};
+
+    return make_listed(&recipe, type);
+}
+
+int mpjbuf_type_indexed(size_t count, const size_t *blocks, const ptrdiff_t *displacements,
+                        mpjbuf_type_t old, mpjbuf_type_t *type)
+{
+    return make_indexed(MPJBUF_MADE_INDEXED, count, blocks, count, displacements, old, type);
+}
+
+int mpjbuf_type_hindexed(size_t count, const size_t *blocks, const ptrdiff_t *displacements,
+                         mpjbuf_type_t old, mpjbuf_type_t *type)
+{
+    return make_indexed(MPJBUF_MADE_HINDEXED, count, blocks, count, displacements, old, type);
+}
+
+int mpjbuf_type_indexed_block(size_t count, size_t block, const ptrdiff_t *displacements,
+                              mpjbuf_type_t old, mpjbuf_type_t *type)
+{
+    return make_indexed(MPJBUF_MADE_INDEXED_BLOCK, count, &block, 1, displacements, old, type);
+}
+
+int mpjbuf_type_hindexed_block(size_t count, size_t block, const ptrdiff_t *displacements,
+                               mpjbuf_type_t old, mpjbuf_type_t *type)
+{
+    return make_indexed(MPJBUF_MADE_HINDEXED_BLOCK, count, &block, 1, displacements, old, type);
+}
+
+int mpjbuf_type_struct(size_t count, const size_t *blocks, const ptrdiff_t *displacements,
+                       const mpjbuf_type_t *types, mpjbuf_type_t *type)
+{
+    struct recipe recipe = {
+        MPJBUF_MADE_STRUCT, {{&count, 1}, {blocks, count}}, displacements, count, types, count};
+
+    return make_listed(&recipe, type);
+}

@@ -1,0 +1,104 @@
+/* The inside of a derived datatype.
+ * Invariants: only its count of references ever changes. It holds one to each type that it was
+ * made from, and so to every node that its shape shares with them. */
+#ifndef MPJBUF_DATATYPE_H
+#define MPJBUF_DATATYPE_H
+
+#include "types/element.h"
+#include "types/form.h"
+
+#include <stdatomic.h>
+
+struct mpjbuf_type {
+    struct items items;
+    size_t elements;   /* in one item */
+    size_t most_items; /* whose size and offsets fit a ptrdiff_t */
+    struct form form;
+
+    struct node *nodes;
+    size_t nesting;
+    mpjbuf_envelope_t envelope;
+    size_t *numbers; /* these three lie behind the struct, in its allocation */
+    ptrdiff_t *offsets;
+    mpjbuf_type_t *types;
+    atomic_size_t references;
+};
+
+enum {
+    LOWEST_ADDRESS = 4096 /* handles below it are numbers */
+};
+
+static inline bool type_is_derived(mpjbuf_type_t type)
+{
+    return (uintptr_t)type >= LOWEST_ADDRESS;
+}
+
+/* What stands for `type` in a section header. */
+static inline mpjbuf_type_t type_element(mpjbuf_type_t type)
+{
+    return type_is_derived(type) ? type->form.element : type;
+}
+
+/* MPJ_OK if `count` items of a derived datatype can exist, or else MPJ_EINVAL. */
+static inline int type_check_count(mpjbuf_type_t type, size_t count)
+{
+    if (count <= type->most_items)
+        return MPJ_OK;
+    return mpj_fail(MPJ_EINVAL, "%zu items of size %zu and extent %td overflow", count,
+                    type->items.shape.size, type->items.extent);
+}
+
+/* ---- For constructors (datatype.c) ---- */
+
+enum {
+    MOST_NUMBER_LISTS = 6
+};
+
+/* A constructor's arguments. */
+struct recipe {
+    mpjbuf_constructor_t constructor;
+    struct {
+        const size_t *values;
+        size_t count;
+    } numbers[MOST_NUMBER_LISTS];
+    const ptrdiff_t *offsets;
+    size_t offset_count;
+    const mpjbuf_type_t *types;
+    size_t type_count;
+};
+
+/* A builder that has failed already if one of the recipe's arrays or types cannot be used. */
+struct builder mpjb_type_begin(const struct recipe *recipe);
+
+/* An empty form, if `type` is no datatype. */
+struct form mpjb_type_form(mpjbuf_type_t type);
+
+/* Makes the datatype, or frees what the builder has and returns its failure. */
+int mpjb_type_finish(struct builder *builder, const struct recipe *recipe, struct form form,
+                     mpjbuf_type_t *type);
+
+/* ---- For buffers (select.c) ---- */
+
+/* Some items of an array, as one shape. It points into itself, so it cannot be copied. */
+struct selection {
+    struct items items;
+    size_t elements;
+    struct node nodes[COPY_MAX_DEPTH + 1];
+};
+
+/* Each selects from `length` items of a derived datatype. `scattered_to` is NULL for a gather.
+ * Errors: MPJ_EINVAL, MPJ_EBOUNDS. */
+int mpjb_select_region(mpjbuf_type_t type, size_t length, size_t offset, const mpjbuf_dim_t *dims,
+                       size_t ndims, struct selection *selection);
+int mpjb_select_list(mpjbuf_type_t type, size_t length, const void *indexes, size_t count,
+                     mpjbuf_type_t index_type, const void *scattered_to,
+                     struct selection *selection);
+
+#define mpjb_indexes_in_the_way(count) \
+    mpj_fail(MPJ_EINVAL, "the %zu indexes lie inside the array that they scatter to", count)
+
+/* MPJ_OK if `count` packed items at `address` can serve as an array of them.
+ * Errors: MPJ_EINVAL; MPJ_ETYPE if they have gaps; MPJ_ESTATE if they are misaligned. */
+int mpjb_type_check_in_place(mpjbuf_type_t type, size_t count, const void *address);
+
+#endif
