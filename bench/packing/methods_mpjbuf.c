@@ -7,11 +7,14 @@
 
 #include <err.h>
 #include <mpjbuf.h>
+#include <mpjbuf_type.h>
 #include <stdlib.h>
 #include <string.h>
 
 static mpjbuf_t *message;
 static mpjbuf_type_t element;
+static mpjbuf_type_t datatype;
+static size_t items; /* of `datatype` in the job */
 static mpjbuf_dim_t dims[MAX_DIMS + 1];
 static size_t ndims;
 
@@ -29,6 +32,50 @@ void library_finish(void)
 {
 }
 
+/* A vector of blocks, inside an hvector for each further dimension. */
+static mpjbuf_type_t region_type(const struct job *job, size_t dim)
+{
+    ptrdiff_t stride = dims[dim].stride;
+    mpjbuf_type_t type;
+
+    if (dim + 1 == job->ndims) {
+        must(mpjbuf_type_vector(dims[dim].extent, job->block, stride, element, &type));
+        return type;
+    }
+    mpjbuf_type_t inner = region_type(job, dim + 1);
+
+    must(mpjbuf_type_hvector(dims[dim].extent, 1, stride * (ptrdiff_t)job->element_size, inner,
+                             &type));
+    mpjbuf_type_free(inner);
+    return type;
+}
+
+static mpjbuf_type_t indexed_type(const struct job *job)
+{
+    ptrdiff_t *displacements = new_array(job->count * sizeof *displacements);
+    mpjbuf_type_t type;
+
+    for (size_t i = 0; i < job->count; i++)
+        displacements[i] = job->indexes[i];
+    must(mpjbuf_type_indexed_block(job->count, 1, displacements, element, &type));
+    free(displacements);
+    return type;
+}
+
+static mpjbuf_type_t particle_type(void)
+{
+    const size_t blocks[] = {1, 1, 3};
+    const ptrdiff_t offsets[] = {offsetof(struct particle, id), offsetof(struct particle, mass),
+                                 offsetof(struct particle, position)};
+    const mpjbuf_type_t types[] = {MPJBUF_INT32, MPJBUF_DOUBLE, MPJBUF_FLOAT};
+    mpjbuf_type_t fields, type;
+
+    must(mpjbuf_type_struct(3, blocks, offsets, types, &fields));
+    must(mpjbuf_type_resized(fields, 0, sizeof(struct particle), &type));
+    mpjbuf_type_free(fields);
+    return type;
+}
+
 static void describe_region(const struct job *job)
 {
     for (ndims = 0; ndims < job->ndims; ndims++)
@@ -44,10 +91,20 @@ void library_open(const struct job *job)
         must(mpjbuf_set_byte_order(message, MPJBUF_BIG_ENDIAN));
     element = (mpjbuf_type_t[]){MPJBUF_BYTE, MPJBUF_FLOAT, MPJBUF_DOUBLE}[job->element];
     describe_region(job);
+    datatype = element;
+    items = job->kind == REGION || job->kind == INDEXED ? 1 : job->block;
+    if (job->kind == REGION)
+        datatype = region_type(job, 0);
+    else if (job->kind == INDEXED)
+        datatype = indexed_type(job);
+    else if (job->kind == STRUCTS)
+        datatype = particle_type();
 }
 
 void library_close(void)
 {
+    if (datatype != element)
+        mpjbuf_type_free(datatype);
     mpjbuf_free(message);
 }
 
@@ -107,15 +164,15 @@ static void unpack_indexed(const struct job *job)
 
 static void pack(const struct job *job)
 {
-    begin_packing(element);
-    mpjbuf_write_as(message, job->source, job->count, element);
+    begin_packing(datatype);
+    mpjbuf_write_as(message, job->source, items, datatype);
     must(mpjbuf_commit(message));
 }
 
 static void unpack(const struct job *job)
 {
-    begin_unpacking(element);
-    must(mpjbuf_read_as(message, job->target, job->count, element));
+    begin_unpacking(datatype);
+    must(mpjbuf_read_as(message, job->target, items, datatype));
 }
 
 static void pack_singles(const struct job *job)
@@ -163,11 +220,14 @@ static void copy_out(const struct job *job)
 
 const struct method methods[] = {
     {REGION, "gather", pack_region, unpack_region, read_back},
+    {REGION, "datatype", pack, unpack, read_back},
     {INDEXED, "gather", pack_indexed, unpack_indexed, read_back},
+    {INDEXED, "datatype", pack, unpack, read_back},
     {CONTIGUOUS, "write", pack, unpack, read_back},
     {CONTIGUOUS, "memcpy", copy_in, copy_out, copy_in},
     {SWAPPED, "write", pack, unpack, read_back},
     {SINGLES, "write", pack_singles, unpack_singles, read_back},
+    {STRUCTS, "datatype", pack, unpack, read_back},
     {SECTIONS, "write", pack_sections, unpack_sections, read_back},
     {0},
 };
