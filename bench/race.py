@@ -6,8 +6,9 @@ virtual machine's cores move, so a bare cache line is timed between them before 
 after each sample. Samples whose readings disagree are dropped, and medians are
 compared only at one distance: near, far, or "only" if the run saw no other.
 
-Times are µs per message (half a round trip), and n counts the samples. The ratio is
-the fastest peer's median over ours. The exit status is 1 if one of our jobs failed.
+Times are µs per message (half a round trip) or per exchange of columns, and n counts
+the samples. The ratio is the fastest peer's median over ours. The exit status is 1 if
+one of our jobs failed.
 
 Packing is raced on one core, against MPI_Pack and MPI_Unpack, in µs for a whole shape.
 """

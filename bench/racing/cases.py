@@ -59,6 +59,7 @@ CASES = (
     Case("shm", "lent", 16 * M, 1.6, NEAR_16M),
     Case("shm", "unread", 1 * M, 1.7, NEAR_1M),
     Case("shm", "unread", 16 * M, 1.7, NEAR_16M),
+    Case("shm", "column", 16 * K, 1.3, (13_001, 20_011)),
     Case("shm", "match", 10_000, 1.3, (12_007,)),
     Case("shm", "match-any", 10_000, 100, (12_007,)),
     Case("tcp", "latency", 8, 1.05, SMALL),

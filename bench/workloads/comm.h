@@ -1,8 +1,9 @@
 /* The calls that a workload may make, mapped to mpjdev or, with BENCH_MPI, to a peer's MPI.
  * Invariant: both mappings have the same names, and a call that fails ends the job.
  *
- * Messages are bytes and travel between the ranks of the whole job. A `struct comm_buffer` is
- * mpjdev's buffer; MPI has none, so there the same calls take the array form, its fastest. */
+ * Messages are bytes, or one item of a datatype, and travel between the ranks of the whole job.
+ * A `struct comm_buffer` is mpjdev's buffer; MPI has none, so there the same calls take the array
+ * form, its fastest. */
 #ifndef BENCH_COMM_H
 #define BENCH_COMM_H
 

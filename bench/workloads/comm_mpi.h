@@ -8,6 +8,7 @@
 #include <stdint.h>
 
 typedef MPI_Request comm_request_t;
+typedef MPI_Datatype comm_type_t;
 
 enum {
     COMM_ANY_SOURCE = MPI_ANY_SOURCE
@@ -77,6 +78,34 @@ static inline void comm_irecv(void *data, size_t size, int source, int tag, comm
 static inline void comm_wait_all(comm_request_t *requests, size_t count)
 {
     MPI_Waitall((int)count, requests, MPI_STATUSES_IGNORE);
+}
+
+/* ---- Datatypes ---- */
+
+static inline comm_type_t comm_column_new(size_t rows, size_t row_length)
+{
+    MPI_Datatype type;
+
+    MPI_Type_vector((int)rows, 1, (int)row_length, MPI_DOUBLE, &type);
+    MPI_Type_commit(&type);
+    return type;
+}
+
+static inline void comm_type_free(comm_type_t type)
+{
+    MPI_Type_free(&type);
+}
+
+static inline void comm_isend_item(const void *data, comm_type_t type, int dest, int tag,
+                                   comm_request_t *request)
+{
+    MPI_Isend(data, 1, type, dest, tag, MPI_COMM_WORLD, request);
+}
+
+static inline void comm_irecv_item(void *data, comm_type_t type, int source, int tag,
+                                   comm_request_t *request)
+{
+    MPI_Irecv(data, 1, type, source, tag, MPI_COMM_WORLD, request);
 }
 
 /* ---- Buffers, in the array form ---- */

@@ -3,11 +3,13 @@
 #define BENCH_COMM_MPJDEV_H
 
 #include <err.h>
+#include <mpjbuf_type.h>
 #include <mpjdev.h>
 #include <stdint.h>
 #include <stdlib.h>
 
 typedef mpjdev_request_t comm_request_t;
+typedef mpjbuf_type_t comm_type_t;
 
 enum {
     COMM_ANY_SOURCE = MPJDEV_ANY_SOURCE
@@ -77,6 +79,34 @@ static inline void comm_irecv(void *data, size_t size, int source, int tag, comm
 static inline void comm_wait_all(comm_request_t *requests, size_t count)
 {
     comm_must(mpjdev_wait_all(requests, count, NULL));
+}
+
+/* ---- Datatypes ---- */
+
+/* A column of a row-major matrix of doubles. */
+static inline comm_type_t comm_column_new(size_t rows, size_t row_length)
+{
+    mpjbuf_type_t type;
+
+    comm_must(mpjbuf_type_vector(rows, 1, (ptrdiff_t)row_length, MPJBUF_DOUBLE, &type));
+    return type;
+}
+
+static inline void comm_type_free(comm_type_t type)
+{
+    mpjbuf_type_free(type);
+}
+
+static inline void comm_isend_item(const void *data, comm_type_t type, int dest, int tag,
+                                   comm_request_t *request)
+{
+    comm_must(mpjdev_isend_array(MPJDEV_WORLD, data, 1, type, dest, tag, request));
+}
+
+static inline void comm_irecv_item(void *data, comm_type_t type, int source, int tag,
+                                   comm_request_t *request)
+{
+    comm_must(mpjdev_irecv_array(MPJDEV_WORLD, data, 1, type, source, tag, request));
 }
 
 /* ---- Buffers ---- */

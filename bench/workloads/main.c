@@ -16,6 +16,7 @@ static const struct workload workloads[] = {
     {"unread", run_unread, 1, NULL, false, "ping-pong of SIZE bytes that nobody touches"},
     {"buffer", run_buffer, 1, comm_buffer_new, false, "fresh, building and reading a buffer"},
     {"lent", run_lent, 1, comm_buffer_new_lendable, false, "fresh, by reserve, send and view"},
+    {"column", run_column, ROW_SIZE, NULL, false, "exchange of a fresh column of SIZE doubles"},
     {"rate", run_rate, RATE_WINDOW, NULL, false, "windows of 64 messages of SIZE bytes"},
     {"match", run_match, sizeof(uint64_t), NULL, false, "SIZE posted receives, met in reverse"},
     {"match-any", run_match_any_source, sizeof(uint64_t), NULL, false, "match, from any source"},

@@ -54,3 +54,22 @@ void payload_check_any(const uint8_t *data, size_t size, uint64_t serial)
     if (wrong_bits_in_words(data, words, serial) || memcmp(data + size - tail, &last, tail) != 0)
         errx(EXIT_FAILURE, "message %" PRIu64 " of %zu bytes is not what was sent", serial, size);
 }
+
+void payload_fill_column(uint8_t *matrix, size_t rows, size_t row_size, uint64_t serial)
+{
+    uint64_t word = serial;
+
+#pragma GCC unroll 4
+    for (size_t i = 0; i < rows; i++, word += STEP)
+        memcpy(matrix + i * row_size, &word, sizeof word);
+}
+
+void payload_check_column(const uint8_t *matrix, size_t rows, size_t row_size, uint64_t serial)
+{
+    uint64_t word = serial;
+
+#pragma GCC unroll 4
+    for (size_t i = 0; i < rows; i++, word += STEP)
+        if (memcmp(matrix + i * row_size, &word, sizeof word) != 0)
+            errx(EXIT_FAILURE, "row %zu of column %" PRIu64 " is not what was sent", i, serial);
+}

@@ -13,6 +13,10 @@ void payload_fill_any(uint8_t *data, size_t size, uint64_t serial);
 /* Ends the job unless `data` is what payload_fill wrote for `serial`. */
 void payload_check_any(const uint8_t *data, size_t size, uint64_t serial);
 
+/* The same for the first 8 bytes of each of `rows` rows of `row_size` bytes. */
+void payload_fill_column(uint8_t *matrix, size_t rows, size_t row_size, uint64_t serial);
+void payload_check_column(const uint8_t *matrix, size_t rows, size_t row_size, uint64_t serial);
+
 /* One word is handled inline: a call would be a tenth of the shortest times measured. */
 static inline void payload_fill(uint8_t *data, size_t size, uint64_t serial)
 {

@@ -8,7 +8,9 @@
 #include <stdbool.h>
 
 enum {
-    RATE_WINDOW = 64
+    RATE_WINDOW = 64,
+    ROW_LENGTH = 5, /* doubles in a row of the matrix whose column is exchanged */
+    ROW_SIZE = ROW_LENGTH * sizeof(double)
 };
 
 /* One rank's state for one workload at one size. It lasts over all the samples. */
@@ -34,6 +36,7 @@ struct workload {
 
 workload_fn run_fresh, run_buffer, run_lent, run_unread; /* ping_pong.c */
 workload_fn run_rate, run_match, run_match_any_source;   /* many_pending.c */
+workload_fn run_column;                                  /* column.c */
 workload_fn run_idle;                                    /* idle.c */
 
 #endif
