@@ -55,8 +55,8 @@ MPJ_API MPJ_MUST_USE int mpjbuf_type_hindexed_block(size_t count, size_t block,
                                                     const ptrdiff_t *displacements,
                                                     mpjbuf_type_t old, mpjbuf_type_t *type);
 
-/* Each block has a type of its own too. The extent is padded as a C struct's size is, unless a
- * block's bounds were set by mpjbuf_type_resized. */
+/* Each block has a type of its own too. If the types differ, the extent is padded as a C struct's
+ * size is, unless a block's bounds were set, as by mpjbuf_type_resized. */
 MPJ_API MPJ_MUST_USE int mpjbuf_type_struct(size_t count, const size_t *blocks,
                                             const ptrdiff_t *displacements,
                                             const mpjbuf_type_t *types, mpjbuf_type_t *type);

@@ -91,12 +91,21 @@ static struct form join_blocks(struct builder *builder, const struct recipe *rec
     return mpjb_joint_end(&joint);
 }
 
+static bool names_several_types(const struct recipe *recipe)
+{
+    for (size_t i = 1; i < recipe->type_count; i++)
+        if (recipe->types[i] != recipe->types[0])
+            return true;
+    return false;
+}
+
+/* As in MPICH, a struct of one type is an hindexed, and so has no padding. */
 static int make_listed(const struct recipe *recipe, mpjbuf_type_t *type)
 {
     struct builder builder = mpjb_type_begin(recipe);
     struct form form = builder.error ? mpjb_type_form(NULL) : join_blocks(&builder, recipe);
 
-    if (recipe->constructor == MPJBUF_MADE_STRUCT)
+    if (!builder.error && names_several_types(recipe))
         form = mpjb_form_pad(&builder, form);
     return mpjb_type_finish(&builder, recipe, form, type);
 }

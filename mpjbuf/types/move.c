@@ -2,6 +2,7 @@
  * broken turn, so only its two ends descend the tree and all between goes to kernels in bulk.
  * Invariant: of two bytes that are scattered to one place, the later in packed order stays.
  * A `place` is where a shape's first packed byte lies: its offset has been added already. */
+#include "types/column.h"
 #include "types/shape.h"
 
 #include <mpjbuf_ext.h>
@@ -52,62 +53,19 @@ SPECIALISED struct part turn_of(const struct node *node, size_t turn)
     return part;
 }
 
-/* ---- Many small records, a field at a time. Both sides have gaps, unlike a kernel's. ---- */
+/* ---- Many small records, a field at a time ---- */
 
-struct batch {
-    enum copy_direction direction;
-    size_t count;
-    ptrdiff_t to_stride;
-    ptrdiff_t from_stride;
-};
-
-/* A width of 0 takes any size. */
-SPECIALISED void copy_column(struct batch batch, unsigned char *to, const unsigned char *from,
-                             size_t size, size_t width)
-{
-#pragma GCC unroll 4
-    for (ptrdiff_t i = 0; i < (ptrdiff_t)batch.count; i++)
-        if (width)
-            mpjbuf_copy_ends(to + i * batch.to_stride, from + i * batch.from_stride, size, width);
-        else
-            memcpy(to + i * batch.to_stride, from + i * batch.from_stride, size);
-}
-
-static void copy_field(struct batch batch, unsigned char *to, const unsigned char *from,
-                       size_t size)
-{
-    if (size == 1)
-        copy_column(batch, to, from, 1, 1);
-    else if (size < 4)
-        copy_column(batch, to, from, size, 2);
-    else if (size == 4)
-        copy_column(batch, to, from, 4, 4);
-    else if (size < 8)
-        copy_column(batch, to, from, size, 4);
-    else if (size == 8)
-        copy_column(batch, to, from, 8, 8);
-    else if (size <= 16)
-        copy_column(batch, to, from, size, 8);
-    else if (size <= 32)
-        copy_column(batch, to, from, size, 16);
-    else if (size <= 64)
-        copy_column(batch, to, from, size, 32);
-    else
-        copy_column(batch, to, from, size, 0);
-}
-
-static void move_fields(const struct node *record, const struct batch *batch, unsigned char *packed,
-                        unsigned char *place)
+static void move_fields(const struct node *record, const struct column *batch,
+                        unsigned char *packed, unsigned char *place)
 {
     for (size_t i = 0; i < record->count; i++) {
         struct part field = turn_of(record, i);
 
         if (field.shape.node)
             move_fields(field.shape.node, batch, packed + field.start, place + field.shape.offset);
-        else if (batch->direction == COPY_GATHER)
-            copy_field(*batch, packed + field.start, place + field.shape.offset, field.shape.size);
         else
-            copy_field(*batch, place + field.shape.offset, packed + field.start, field.shape.size);
+            mpjb_column_move(batch, field.shape.size, packed + field.start,
+                             place + field.shape.offset);
     }
 }
 
@@ -123,10 +81,8 @@ static void move_batches(const struct node *loop, enum copy_direction direction,
 {
     size_t size = loop->body.size;
     size_t most = LEAST_BATCH + BATCH_BYTES / (size + least(magnitude(loop->stride), 2 * size));
-    struct batch batch = {direction, 0, (ptrdiff_t)size, loop->stride};
+    struct column batch = {direction, 0, size, loop->stride, NULL};
 
-    if (direction == COPY_SCATTER)
-        batch = (struct batch){direction, 0, loop->stride, (ptrdiff_t)size};
     for (size_t done = 0; done < count; done += batch.count) {
         batch.count = least(most, count - done);
         move_fields(loop->body.node, &batch, packed + done * size,
@@ -160,7 +116,7 @@ static void move_loop(const struct node *loop, enum copy_direction direction, si
         struct copy_plane plane = loop->plane;
 
         (loop->body.node ? &plane.outer : &plane.inner)->count = count;
-        mpjb_kernel_for_plane(&plane, direction)(&plane, packed, place);
+        loop->kernel[direction](&plane, packed, place);
     } else if (suits_batches(loop, direction, count)) {
         move_batches(loop, direction, count, packed, place);
     } else {
@@ -179,6 +135,10 @@ static void move_list(const struct node *node, enum copy_direction direction, si
 
     if (!node->body.node && node->stride == (ptrdiff_t)node->body.size)
         mpjb_copy_run_list(&list, direction, packed, place + node->body.offset);
+    else if (!node->body.node && !node->wide)
+        mpjb_column_move(
+            &(struct column){direction, count, node->body.size, node->stride, list.indexes},
+            node->body.size, packed, place + node->body.offset);
     else
         move_each_turn(*node, NODE_LIST, direction, first, count, packed, place);
 }

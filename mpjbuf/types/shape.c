@@ -34,17 +34,11 @@ void mpjb_nodes_free(struct node *nodes)
 
 /* ---- Repeating ---- */
 
-static bool is_loop(const struct node *node)
-{
-    return node && node->kind == NODE_LOOP;
-}
-
-static bool continues(const struct node *node, ptrdiff_t stride)
+static bool continues(const struct node *loop, ptrdiff_t stride)
 {
     ptrdiff_t next;
 
-    return is_loop(node) && !__builtin_mul_overflow(node->count, node->stride, &next) &&
-           next == stride;
+    return !__builtin_mul_overflow(loop->count, loop->stride, &next) && next == stride;
 }
 
 static void choose_kernels(struct node *loop)
@@ -54,7 +48,7 @@ static void choose_kernels(struct node *loop)
 
     if (!inner)
         loop->plane = (struct copy_plane){{loop->body.size, 0}, turns, {1, 0}};
-    else if (is_loop(inner) && !inner->body.node)
+    else if (inner->kind == NODE_LOOP && !inner->body.node)
         loop->plane = (struct copy_plane){inner->plane.block, inner->plane.inner, turns};
     else
         return;
@@ -71,7 +65,7 @@ void mpjb_shape_repeat_in(struct shape *shape, size_t count, ptrdiff_t stride, s
         *shape = (struct shape){0};
     if (shape->size == 0 || count == 1 || (!body.node && stride == (ptrdiff_t)body.size))
         return;
-    if (continues(body.node, stride)) {
+    if (body.node && body.node->kind == NODE_LOOP && continues(body.node, stride)) {
         count *= body.node->count;
         stride = body.node->stride;
         body = body.node->body;

@@ -144,7 +144,9 @@ static void draw_struct(struct model *model, struct call *call, struct model *co
         call->types[i] = old->type;
         add_block(model, old, number(call, draw_length(seed)), offset(call, at));
     }
-    pad(model);
+    for (size_t i = 1; i < count; i++)
+        if (call->types[i] != call->types[0])
+            pad(model);
     ASSERT_OK(
         mpjbuf_type_struct(count, call->numbers + 1, call->offsets, call->types, &model->type));
 }

@@ -28,10 +28,10 @@ TEST(a_vector_of_stride_minus_one_reverses_an_array)
     ASSERT_OK(mpjbuf_write_as(buf, &in[4], 1, backwards));
     ck_assert_uint_eq(turn_to_reading(buf, MPJBUF_INT32), 5);
     ASSERT_OK(mpjbuf_read(buf, out, 5));
-    ck_assert_mem_eq(out, ((int32_t[]){5, 4, 3, 2, 1}), sizeof out);
+    ck_assert(!memcmp(out, (int32_t[]){5, 4, 3, 2, 1}, sizeof out));
     ASSERT_OK(mpjbuf_rewind(buf));
     ASSERT_OK(mpjbuf_read_section_as(buf, &out[4], 1, backwards, NULL));
-    ck_assert_mem_eq(out, in, sizeof out);
+    ck_assert(!memcmp(out, in, sizeof out));
     mpjbuf_free(buf);
     mpjbuf_type_free(backwards);
 }
@@ -70,7 +70,7 @@ TEST(a_section_may_end_within_an_item_but_not_pass_the_capacity)
     ASSERT_FAILS(mpjbuf_read_section_as(buf, out, 2, floats, NULL), MPJ_ETYPE, "int32, not float");
     ASSERT_OK(mpjbuf_read_section_as(buf, out, 2, ends, &count));
     ck_assert_uint_eq(count, 3);
-    ck_assert_mem_eq(out, ((int32_t[]){1, 0, 2, 3, 0, 0}), sizeof out);
+    ck_assert(!memcmp(out, (int32_t[]){1, 0, 2, 3, 0, 0}, sizeof out));
     mpjbuf_free(buf);
     mpjbuf_type_free(ends);
     mpjbuf_type_free(floats);
@@ -201,4 +201,20 @@ TEST(an_element_type_answers_named)
     ASSERT_OK(mpjbuf_type_envelope(MPJBUF_DOUBLE, &envelope));
     ck_assert(envelope.constructor == MPJBUF_MADE_NAMED && envelope.types == 0);
     ASSERT_FAILS(mpjbuf_type_contents(MPJBUF_DOUBLE, NULL, NULL, NULL), MPJ_EINVAL, "double");
+}
+
+TEST(a_list_may_reach_from_static_memory_to_the_stack)
+{
+    static char far[] = "abc";
+    char near[] = "xyz", packed[3];
+    ptrdiff_t places[] = {(ptrdiff_t)&near[2], (ptrdiff_t)&far[1], (ptrdiff_t)near};
+    mpjbuf_type_t type;
+
+    ASSERT_OK(mpjbuf_type_hindexed_block(3, 1, places, MPJBUF_BYTE, &type));
+    mpjbuf_pack(type, NULL, 0, packed, 3);
+    ck_assert_mem_eq(packed, "zbx", 3);
+    mpjbuf_unpack(type, NULL, 1, "12", 2);
+    ck_assert_str_eq(far, "a1c");
+    ck_assert_str_eq(near, "2yz");
+    mpjbuf_type_free(type);
 }
