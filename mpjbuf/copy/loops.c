@@ -59,15 +59,14 @@ __attribute__((cold, noinline)) static int explain_region(size_t element_size, s
                     reach.lowest < 0 ? reach.lowest : reach.highest, length);
 }
 
+/* The product could wrap around to `stride` only in a region too wide to pass the check. */
 static bool continues(struct copy_loop inner, ptrdiff_t stride)
 {
-    ptrdiff_t next;
-
-    return !__builtin_mul_overflow(inner.count, inner.stride, &next) && next == stride;
+    return inner.count * (size_t)inner.stride == (size_t)stride;
 }
 
 /* Puts a loop of two or more turns around the others, merging it if it only continues them. */
-static void enclose(struct copy_loops *loops, struct copy_loop outer)
+SPECIALISED void enclose(struct copy_loops *loops, struct copy_loop outer)
 {
     if (loops->depth == 0 && outer.stride == (ptrdiff_t)loops->block.size)
         loops->block.size *= outer.count;
@@ -170,5 +169,5 @@ void mpjb_copy_run_loops(const struct copy_loops *loops, enum copy_direction dir
     }
 
     struct copy_plane plane = innermost_plane(loops);
-    copy_block_by_block(&plane, direction, (unsigned char *)packed, first);
+    mpjb_kernels_for_block(loops->block)->plane[direction](&plane, (unsigned char *)packed, first);
 }

@@ -23,6 +23,12 @@ static inline bool copy_has_avx2(void)
 {
     return __builtin_cpu_supports("avx2") && !mpjb_copy_portable_only;
 }
+
+/* The shuffle that changes nothing, from which others are worked out. */
+static inline __m128i copy_byte_numbers(void)
+{
+    return _mm_setr_epi8(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
+}
 #endif
 
 /* A gather may load the bytes between nearby blocks and drop them. A sanitizer would report that

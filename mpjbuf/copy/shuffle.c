@@ -10,7 +10,9 @@ enum {
     WINDOW = sizeof(__m128i),
     MOST_WINDOWS = 4,
     LONGEST_STRIDE = 128,
-    SHORTEST_ROW = 64 /* blocks; fewer do not repay working out the pattern */
+    /* In blocks. On Zen 3, fewer repay neither a row's ragged end nor working out the pattern. */
+    SHORTEST_ROW = 64,
+    SMALLEST_PLANE = 256
 };
 
 /* One step of a row, which makes one store. */
@@ -31,11 +33,12 @@ AVX2 static struct pattern pattern_for(size_t size, size_t stride)
     size_t per_window = (WINDOW - size) / stride + 1;
     struct pattern pattern = {.blocks = smaller(WINDOW / size, MOST_WINDOWS * per_window),
                               .window_stride = per_window * stride};
-    unsigned char places[WINDOW] = {0};
+    unsigned char places[2 * WINDOW] = {0};
 
     pattern.windows = (pattern.blocks + per_window - 1) / per_window;
-    for (size_t i = 0; i < pattern.blocks * size; i++)
-        places[i] = (unsigned char)(i / size * stride + i % size);
+    for (size_t i = 0; i < pattern.blocks; i++)
+        _mm_storeu_si128((void *)(places + i * size),
+                         _mm_add_epi8(copy_byte_numbers(), _mm_set1_epi8((char)(i * stride))));
     for (size_t i = 0; i < pattern.windows; i++) {
         __m128i place = _mm_sub_epi8(_mm_loadu_si128((const void *)places),
                                      _mm_set1_epi8((char)(i * pattern.window_stride)));
@@ -83,7 +86,8 @@ AVX2 static void gather_row(const struct pattern *pattern, size_t steps, size_t 
 AVX2 static void gather_by_shuffles(const struct copy_plane *plane, unsigned char *packed,
                                     unsigned char *array)
 {
-    if (plane->inner.count < SHORTEST_ROW) {
+    if (plane->inner.count < SHORTEST_ROW ||
+        plane->inner.count * plane->outer.count < SMALLEST_PLANE) {
         copy_block_by_block(plane, COPY_GATHER, packed, array);
         return;
     }

@@ -12,8 +12,6 @@ SPECIALISED void store_first(unsigned char *to, uint64_t *word, size_t size)
 {
     memcpy(to, word, size);
     *word = __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? *word << 8 * size : *word >> 8 * size;
-    /* Or the compiler would shift a fresh copy of the word for each number. */
-    __asm__("" : "+r"(*word));
 }
 
 /* Two batches, which make whole words for numbers of any size. */
@@ -27,6 +25,9 @@ SPECIALISED unsigned char *spread_turn(size_t size, const unsigned char *packed,
         if (i * size % WORD == 0)
             memcpy(&word, packed + i * size, WORD);
         store_first(place + (ptrdiff_t)(i % BATCH) * stride, &word, size);
+        /* Or the compiler would shift a fresh copy of the word for each number. */
+        if (i % 2)
+            __asm__("" : "+r"(word));
         if (i % BATCH == BATCH - 1)
             place = advance(place, BATCH, stride);
     }

@@ -13,9 +13,8 @@ SPECIALISED void swap_each(unsigned char *to, const unsigned char *from, size_t 
 AVX2 static size_t swap_vectors(unsigned char *to, const unsigned char *from, size_t size,
                                 size_t width)
 {
-    __m128i in_order = _mm_setr_epi8(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
-    __m256i picks =
-        _mm256_broadcastsi128_si256(_mm_xor_si128(in_order, _mm_set1_epi8((char)(width - 1))));
+    __m256i picks = _mm256_broadcastsi128_si256(
+        _mm_xor_si128(copy_byte_numbers(), _mm_set1_epi8((char)(width - 1))));
     size_t whole = size - size % sizeof picks;
 
 #pragma GCC unroll 4

@@ -3,6 +3,7 @@
 #include "copy/kernels.h"
 #include "copy/processor.h"
 
+#include <pthread.h>
 #include <suite.h>
 #include <sys/mman.h>
 
@@ -10,7 +11,9 @@ enum {
     ROOM = 1 << 20,  /* a multiple of any page size */
     GUARD = 1 << 16, /* likewise */
     MARGIN = 64,     /* checked on the side that has no guard page */
-    LEVELS = 2
+    LEVELS = 2,
+    GAPS = 256,
+    GAP_ROUNDS = 5000
 };
 
 static unsigned char noise[2 * ROOM];
@@ -176,9 +179,9 @@ LOOP_TEST(short_blocks_move_at_every_small_stride, LEVELS)
     for (size_t size = 1; size <= 17; size++)
         for (ptrdiff_t stride = -2; stride <= 34; stride++)
             for (int round = 0; round < 8; round++) {
-                struct copy_loop inner = {between(round ? 48 : 1, 130), stride};
+                struct copy_loop inner = {between(round ? 64 : 1, 400), stride};
 
-                check_plane((struct copy_block){size, 0}, inner, any_loop(2, 5000));
+                check_plane((struct copy_block){size, 0}, inner, any_loop(5, 5000));
             }
 }
 
@@ -206,6 +209,31 @@ LOOP_TEST(any_plane_moves_in_either_byte_order, LEVELS)
 
         check_plane(block, inner, any_loop(3, 3000));
     }
+}
+
+/* Counts in every other byte, where a gap written back would lose a count. */
+static void *count_in_the_gaps(void *array)
+{
+    volatile unsigned char *bytes = array;
+
+    for (size_t i = 0; i < GAP_ROUNDS * GAPS; i++)
+        bytes[i % GAPS * 2 + 1]++;
+    return NULL;
+}
+
+LOOP_TEST(another_thread_may_own_the_gaps, LEVELS)
+{
+    struct copy_plane plane = {{1, 0}, {GAPS, 2}, {1, 0}};
+    pthread_t owner;
+
+    start(_i);
+    ck_assert_int_eq(pthread_create(&owner, NULL, count_in_the_gaps, array_room), 0);
+    for (size_t i = 0; i < 2 * GAP_ROUNDS; i++)
+        mpjb_kernel_for_plane(&plane, i % 2 ? COPY_SCATTER : COPY_GATHER)(&plane, packed_room,
+                                                                          array_room);
+    ck_assert_int_eq(pthread_join(owner, NULL), 0);
+    for (size_t i = 0; i < GAPS; i++)
+        ck_assert_uint_eq(array_room[2 * i + 1], GAP_ROUNDS % 256);
 }
 
 LOOP_TEST(lists_move_in_order_with_indexes_of_either_width, LEVELS)
