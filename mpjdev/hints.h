@@ -7,13 +7,4 @@
 #define LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 
-/* Tells the compiler that a code is an error, so that the good path need not allow for its return.
- */
-static inline int known_error(int code)
-{
-    if (!code)
-        __builtin_unreachable();
-    return code;
-}
-
 #endif

@@ -4,16 +4,34 @@
 
 _Static_assert(sizeof(mpjdev_status_t) == 64, "a status has a fixed size");
 
-int refuse_array(const void *data, size_t count, mpjbuf_type_t type)
+int describe_array_slowly(const void *data, size_t count, mpjbuf_type_t type, struct target *array)
 {
+    mpjbuf_layout_t layout;
+
     if (type == MPJBUF_BLOB)
         return mpj_fail(MPJ_ETYPE, "an array cannot hold blobs; put them in a buffer");
-    if (!mpjbuf_element_size(type))
-        return mpj_fail(MPJ_EINVAL, "%p is not a type", (void *)type);
-    if (!data)
-        return mpj_fail(MPJ_EINVAL, "the array of %zu %s is NULL", count, mpjbuf_type_name(type));
-    return mpj_fail(MPJ_EINVAL, "%zu %s are more than a section can count", count,
-                    mpjbuf_type_name(type));
+
+    int result = mpjbuf_type_layout(type, count, &layout);
+    if (result)
+        return result;
+    array->type = layout.element;
+    array->capacity = count * layout.size;
+    array->size_shift = (unsigned)__builtin_ctzl(mpjbuf_element_size(layout.element));
+
+    size_t elements = array->capacity >> array->size_shift;
+    if (!data && elements)
+        return mpj_fail(MPJ_EINVAL, "the array of %zu %s is NULL", elements,
+                        mpjbuf_type_name(layout.element));
+    if (elements > mpjbuf_count_limit(MPJBUF_HOST_ORDER))
+        return mpj_fail(MPJ_EINVAL, "%zu %s are more than a section can count", elements,
+                        mpjbuf_type_name(layout.element));
+    if (!elements)
+        array->body = (struct body){0};
+    else if (layout.contiguous && (count == 1 || layout.extent == (ptrdiff_t)layout.size))
+        array->body = (struct body){.bytes = (uint8_t *)data + layout.first_byte};
+    else
+        array->body = (struct body){(uint8_t *)data, type};
+    return MPJ_OK;
 }
 
 void status_of_request(const struct mpjdev_request *request, mpjdev_status_t *status)

@@ -20,38 +20,38 @@ static inline int clear_request(mpjdev_request_t *request)
     return check_output(request, "request");
 }
 
-int refuse_array(const void *data, size_t count, mpjbuf_type_t type) __attribute__((cold));
+int describe_array_slowly(const void *data, size_t count, mpjbuf_type_t type, struct target *array);
 
-ALWAYS_INLINE int array_bytes(const void *data, size_t count, mpjbuf_type_t type, size_t *bytes)
+/* Checks an array, and describes it as a target of just its size. */
+ALWAYS_INLINE int array_as_target(const void *data, size_t count, mpjbuf_type_t type,
+                                  struct target *target)
 {
     size_t element_size = mpjbuf_element_size(type);
 
-    *bytes = count * element_size;
-    if (!element_size || count > mpjbuf_count_limit(MPJBUF_HOST_ORDER) || (!data && count))
-        return known_error(refuse_array(data, count, type));
-    return MPJ_OK;
+    if (LIKELY(element_size && data && count <= mpjbuf_count_limit(MPJBUF_HOST_ORDER))) {
+        *target = (struct target){.body.bytes = (uint8_t *)data,
+                                  .capacity = count * element_size,
+                                  .type = type,
+                                  .size_shift = (unsigned)__builtin_ctzl(element_size)};
+        return MPJ_OK;
+    }
+
+    /* Through a copy, so that the quick way's target can stay in registers. */
+    struct target described = {0};
+    int result = describe_array_slowly(data, count, type, &described);
+    *target = described;
+    return result;
 }
 
 ALWAYS_INLINE int array_as_message(const void *data, size_t count, mpjbuf_type_t type,
                                    struct outgoing *message)
 {
-    size_t bytes;
-    int result = array_bytes(data, count, type, &bytes);
+    struct target array;
+    int result = array_as_target(data, count, type, &array);
 
-    *message = (struct outgoing){
-        mpjbuf_header_encode(type, count), MPJBUF_HEADER_SIZE + bytes, {(uint8_t *)data}};
-    return result;
-}
-
-ALWAYS_INLINE int array_as_target(void *data, size_t count, mpjbuf_type_t type,
-                                  struct target *target)
-{
-    size_t bytes;
-    int result = array_bytes(data, count, type, &bytes);
-
-    if (!result)
-        *target = (struct target){NULL, data, bytes, type,
-                                  (unsigned)__builtin_ctzl(mpjbuf_element_size(type))};
+    *message =
+        (struct outgoing){mpjbuf_header_encode(array.type, array.capacity >> array.size_shift),
+                          MPJBUF_HEADER_SIZE + array.capacity, array.body};
     return result;
 }
 

@@ -75,7 +75,8 @@ MPJ_API MPJ_MUST_USE int mpjdev_buffer_new(size_t capacity_hint, mpjbuf_t **buf)
  * caller's, unchanged. */
 MPJ_API MPJ_MUST_USE int mpjdev_send(mpjdev_comm_t comm, const mpjbuf_t *buf, int dest, int tag);
 
-/* Sends `count` items as one section. MPJ_ETYPE for MPJBUF_BLOB, which needs a buffer. */
+/* Sends `count` items of any element type or datatype as one section. The datatype may be freed
+ * while a request uses it. MPJ_ETYPE for MPJBUF_BLOB, which needs a buffer. */
 MPJ_API MPJ_MUST_USE int mpjdev_send_array(mpjdev_comm_t comm, const void *data, size_t count,
                                            mpjbuf_type_t type, int dest, int tag);
 
@@ -100,7 +101,7 @@ MPJ_API MPJ_MUST_USE int mpjdev_recv(mpjdev_comm_t comm, mpjbuf_t *buf, int sour
                                      mpjdev_status_t *status);
 
 /* Receives a message of one section into room for `capacity` items. The element types must agree,
- * unless either is MPJBUF_PACKED. */
+ * unless either is MPJBUF_PACKED; the datatypes need not. A datatype's gaps are not touched. */
 MPJ_API MPJ_MUST_USE int mpjdev_recv_array(mpjdev_comm_t comm, void *data, size_t capacity,
                                            mpjbuf_type_t type, int source, int tag,
                                            mpjdev_status_t *status);

@@ -38,6 +38,7 @@ ALWAYS_INLINE void receive_post(struct mpjdev_request *request, struct match_key
     struct message *message = unexpected_find(wanted);
 
     request->is_receive = true;
+    request_hold_type(request, request->target.body.layout);
     if (message) {
         receive_take(request, message);
         return;

@@ -49,7 +49,7 @@ void requests_stop(void)
 {
     for (size_t slab = 0; slab < requests.slab_count; slab++) {
         for (size_t i = 0; i < SLAB_REQUESTS; i++)
-            free(requests.slabs[slab][i].sentence);
+            request_tidy(&requests.slabs[slab][i]);
         free(requests.slabs[slab]);
     }
     free(requests.slabs);
@@ -92,8 +92,11 @@ int request_report_error(const struct mpjdev_request *request)
                     request->sentence ? request->sentence : mpj_strerror(request->error));
 }
 
-void request_forget_error(struct mpjdev_request *request)
+void request_tidy(struct mpjdev_request *request)
 {
+    if (request->held_type)
+        mpjbuf_type_free(request->held_type);
+    request->held_type = NULL;
     free(request->sentence);
     request->sentence = NULL;
     request->error = MPJ_OK;

@@ -36,7 +36,7 @@ struct outgoing {
 /* What a receive may fill. */
 struct target {
     mpjbuf_t *buf; /* or else an array: */
-    void *data;
+    struct body body;
     size_t capacity;     /* in bytes */
     mpjbuf_type_t type;  /* of its elements */
     unsigned size_shift; /* they have 1 << size_shift bytes */
@@ -72,7 +72,8 @@ struct mpjdev_request {
         };
     };
 
-    char *sentence; /* of `error`; NULL if memory was short */
+    mpjbuf_type_t held_type; /* keeps a layout that the user may free meanwhile; or NULL */
+    char *sentence;          /* of `error`; NULL if memory was short */
     /* If set, is called in a later step of progress, and owns the request from then on. */
     void (*then)(struct mpjdev_request *request);
     void *context;
@@ -121,12 +122,21 @@ static inline struct mpjdev_request *request_new(void)
     return request;
 }
 
-void request_forget_error(struct mpjdev_request *request);
+static inline void request_hold_type(struct mpjdev_request *request, mpjbuf_type_t layout)
+{
+    if (UNLIKELY(layout)) {
+        mpjbuf_type_retain(layout);
+        request->held_type = layout;
+    }
+}
+
+/* Lets go of its error and its type. */
+void request_tidy(struct mpjdev_request *request);
 
 static inline void request_free(struct mpjdev_request *request)
 {
-    if (request->error)
-        request_forget_error(request);
+    if (UNLIKELY(request->error || request->held_type))
+        request_tidy(request);
     request->state = REQUEST_FREE;
     request->then = NULL;
     request->context = requests.spare;

@@ -30,6 +30,7 @@ void send_start(struct mpjdev_request *request, struct match_key key,
     request->peer = peer;
     request->message = *message;
     request->storage = storage;
+    request_hold_type(request, message->body.layout);
     request->receivers_part = 0;
     peer_connect(peer);
     if (peer_has_left(peer)) {
@@ -97,7 +98,7 @@ static void announce(struct mpjdev_request *request, void *room)
     struct frame_opening opening = opening_of(request, FRAME_ANNOUNCE, true);
 
     request->announced = true;
-    if (request->peer->link->transport->copy)
+    if (request->peer->link->transport->copy && !request->message.body.layout)
         opening.place = (uintptr_t)request->message.body.bytes;
     publish_opening(request->peer, room, opening, false);
     await_reply_or_end(request, true);

@@ -16,7 +16,7 @@ static void point_body_into(struct outgoing *message, uint8_t *room)
 {
     if (message->size)
         memcpy(room, &message->head, MPJBUF_HEADER_SIZE);
-    message->body = (struct body){message->size ? room + MPJBUF_HEADER_SIZE : room};
+    message->body = (struct body){.bytes = message->size ? room + MPJBUF_HEADER_SIZE : room};
 }
 
 static int prepare_buffer(struct mpjdev_request *receive)
@@ -56,7 +56,7 @@ static int prepare_array(struct mpjdev_request *receive)
     struct outgoing *message = &receive->message;
     mpjbuf_header_t header = mpjbuf_header_decode(message->head);
 
-    message->body = (struct body){receive->target.data};
+    message->body = receive->target.body;
     if (!message->size)
         return MPJ_OK;
 
@@ -67,7 +67,7 @@ static int prepare_array(struct mpjdev_request *receive)
     receive->staging = malloc(body_bytes);
     if (!receive->staging)
         return mpj_fail(MPJ_ENOMEM, "no memory to convert the byte order of %zu bytes", body_bytes);
-    message->body = (struct body){receive->staging};
+    message->body = (struct body){.bytes = receive->staging};
     return MPJ_OK;
 }
 
@@ -86,7 +86,7 @@ static void convert_staged(struct mpjdev_request *receive)
 
     if (!receive->error) {
         mpjbuf_copy_swapped(receive->staging, receive->staging, header.count, header.type);
-        body_write(&(struct body){receive->target.data}, 0, receive->staging,
+        body_write(&receive->target.body, 0, receive->staging,
                    receive->message.size - MPJBUF_HEADER_SIZE);
     }
     free(receive->staging);

@@ -33,7 +33,7 @@ ALWAYS_INLINE bool target_take_plainly(const struct target *target, const uint8_
     memcpy(&head, bytes, sizeof head);
     if (!target_fits_plainly(target, head, size))
         return false;
-    mpjbuf_copy_across(target->data, bytes + sizeof head, size - sizeof head);
+    body_write(&target->body, 0, bytes + sizeof head, size - sizeof head);
     return true;
 }
 

@@ -135,6 +135,8 @@ bool transfer_push(struct mpjdev_request *request)
 
     if (request->is_receive)
         return read_directly(request);
+    if (request->message.body.layout)
+        return push_data(request);
     if (request->remote_body && transport->copy)
         return write_directly(request);
     return transport->write_bulk ? begin_bulk(request) : push_data(request);
@@ -167,8 +169,8 @@ static size_t receivers_part(const struct mpjdev_request *receive, uint64_t remo
     struct xdev_link *link = receive->peer->link;
     size_t size = receive->missing;
 
-    if (!remote_body || size < SHORTEST_DIRECT_COPY || !link->transport->copy ||
-        !link->transport->copy(link, XDEV_FROM_PEER, NULL, 0, 0))
+    if (!remote_body || receive->message.body.layout || size < SHORTEST_DIRECT_COPY ||
+        !link->transport->copy || !link->transport->copy(link, XDEV_FROM_PEER, NULL, 0, 0))
         return 0;
     return others_may_write_here() ? size / 2 / PAGE * PAGE : size;
 }
@@ -252,7 +254,7 @@ int transfer_pull_bulk(struct peer *peer)
 {
     static uint8_t scratch[XDEV_MAX_FRAME];
     struct mpjdev_request *receive = peer->bulk_in;
-    bool in_place = !receive->error;
+    bool in_place = !receive->error && !receive->message.body.layout;
     ssize_t got = peer->link->transport->read_bulk(
         peer->link, in_place ? receive->message.body.bytes + peer->bulk_in_offset : scratch,
         in_place ? peer->bulk_in_left : at_most(peer->bulk_in_left, sizeof scratch));

@@ -99,7 +99,7 @@ static struct mpjdev_request *stage(struct message *message)
     staging->fills_buffer = false;
     staging->staging = NULL;
     staging->peer = sender_of(message);
-    staging->message = (struct outgoing){.size = size, .body = {bytes + MPJBUF_HEADER_SIZE}};
+    staging->message = (struct outgoing){.size = size, .body.bytes = bytes + MPJBUF_HEADER_SIZE};
     staging->then = on_staged;
     staging->context = message;
     return staging;

@@ -11,6 +11,7 @@ foreach topic : [
   'bad_input',
   'collectives',
   'contents',
+  'datatypes',
   'departure',
   'lifetime',
   'matching',
