@@ -62,9 +62,9 @@ PORTABLE_KINDS(AS_PORTABLE)
 AVX2_KINDS(AS_AVX2)
 
 enum {
-    /* Below this the C library's `rep movsb` loses to a vector loop on AMD Zen 3. Far above it,
-     * the library knows when to bypass the caches. */
-    LONGEST_BY_VECTORS = 256 * 1024
+    /* Below this the C library may use `rep movsb`, which on AMD Zen 3 is over ten times slower
+     * at some distances between the two sides. Far above it, it knows when to bypass the caches. */
+    LONGEST_BY_VECTORS = 1024 * 1024
 };
 
 static const struct block_kernels *avx2_kernels_for(size_t size)
