@@ -13,7 +13,8 @@ libmpjbuf = library('mpjbuf',
   install: true,
 )
 install_headers(
-  'include/mpjbuf.h', 'include/mpjbuf_ext.h', 'include/mpjbuf_type.h', 'errors/mpj_error.h',
+  'include/mpjbuf.h', 'include/mpjbuf_ext.h', 'include/mpjbuf_scan.h', 'include/mpjbuf_type.h',
+  'errors/mpj_error.h',
 )
 pkgconfig.generate(libmpjbuf, description: 'Buffers of typed sections, for messages and files')
 

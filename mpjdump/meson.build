@@ -5,4 +5,3 @@ mpjdump = executable('mpjdump', 'input.c', 'main.c', 'values.c',
   include_directories: mpjbuf_include,
   install: true,
 )
-install_headers('../mpjbuf/include/mpjbuf_scan.h')
