@@ -61,12 +61,6 @@ PORTABLE_KINDS(AS_PORTABLE)
 #define AS_AVX2(name, ...) DEFINE_KERNELS(AVX2, name, __VA_ARGS__, true)
 AVX2_KINDS(AS_AVX2)
 
-enum {
-    /* Below this the C library may use `rep movsb`, which on AMD Zen 3 is over ten times slower
-     * at some distances between the two sides. Far above it, it knows when to bypass the caches. */
-    LONGEST_BY_VECTORS = 1024 * 1024
-};
-
 static const struct block_kernels *avx2_kernels_for(size_t size)
 {
     if (size <= 48)

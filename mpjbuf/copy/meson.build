@@ -1,4 +1,4 @@
 copy_sources = files(
-  'across.c', 'blocks.c', 'kernels.c', 'list.c', 'loops.c', 'shuffle.c', 'spread.c', 'swap.c',
+  'blocks.c', 'kernels.c', 'list.c', 'long.c', 'loops.c', 'shuffle.c', 'spread.c', 'swap.c',
   'transpose.c',
 )

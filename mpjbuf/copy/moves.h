@@ -10,7 +10,9 @@
 #include <string.h>
 
 enum {
-    BATCH = 4 /* short blocks for each turn of a loop */
+    BATCH = 4, /* short blocks for each turn of a loop */
+    /* Far above this, the C library knows when to bypass the caches. For below, see long.c. */
+    LONGEST_BY_VECTORS = 1024 * 1024
 };
 
 enum move {

@@ -13,6 +13,10 @@ extern "C" {
 
 /* ---- Copying. For any thread. ---- */
 
+/* The out-of-line halves of the two copies below. */
+MPJ_API void mpjbuf_copy_long(void *to, const void *from, size_t size);
+MPJ_API void mpjbuf_copy_long_across(void *to, const void *from, size_t size);
+
 /* Inlined beside a small array, the branches for larger sizes look like overruns to GCC. */
 #pragma GCC diagnostic push
 #ifndef __clang__
@@ -47,12 +51,10 @@ static inline __attribute__((always_inline)) void mpjbuf_copy_bytes(void *to, co
     } else if (size <= 64) {
         mpjbuf_copy_ends(to, from, size, 32);
     } else {
-        memcpy(to, from, size);
+        mpjbuf_copy_long(to, from, size);
     }
 }
 #pragma GCC diagnostic pop
-
-MPJ_API void mpjbuf_copy_long_across(void *to, const void *from, size_t size);
 
 /* mpjbuf_copy_bytes, for memory that another core has just written or is about to read. */
 static inline __attribute__((always_inline)) void mpjbuf_copy_across(void *to, const void *from,

@@ -1,0 +1,68 @@
+/* Copies one long run of bytes. From about 2 KiB the C library uses `rep movsb`, which on AMD Zen 3
+ * fetches another core's lines at half the speed of a vector loop, and at some distances between
+ * the two sides is over ten times slower. */
+#include "copy/moves.h"
+
+#include <mpjbuf_ext.h>
+
+#ifdef __x86_64__
+enum {
+    STEP = 4 * sizeof(vector),
+    LOOKAHEAD = 2048,
+    SHORTEST = 1024
+};
+
+static bool suits_vectors(size_t size)
+{
+    return size >= SHORTEST && size <= LONGEST_BY_VECTORS && copy_has_avx2();
+}
+
+AVX2 static void copy_by_vectors(void *to, const void *from, size_t size)
+{
+    move_vectors(to, from, size);
+}
+
+/* Into the outer caches, which can have more misses under way. */
+static inline void fetch_ahead(const unsigned char *line)
+{
+    __builtin_prefetch(line, 0, 1);
+}
+
+/* The first and last steps overlap their neighbours, so that the stores between are aligned. */
+AVX2 static void copy_fetching_ahead(unsigned char *to, const unsigned char *from, size_t size)
+{
+    for (size_t i = 0; i < LOOKAHEAD && i < size; i += CACHE_LINE)
+        fetch_ahead(from + i);
+    move_fixed(true, to, from, STEP);
+    for (size_t done = STEP - (uintptr_t)to % sizeof(vector); done < size - STEP; done += STEP) {
+        if (done + LOOKAHEAD < size) {
+            fetch_ahead(from + done + LOOKAHEAD - CACHE_LINE);
+            fetch_ahead(from + done + LOOKAHEAD);
+        }
+        move_fixed(true, to + done, from + done, STEP);
+    }
+    move_fixed(true, to + size - STEP, from + size - STEP, STEP);
+}
+#endif
+
+void mpjbuf_copy_long(void *to, const void *from, size_t size)
+{
+#ifdef __x86_64__
+    if (suits_vectors(size)) {
+        copy_by_vectors(to, from, size);
+        return;
+    }
+#endif
+    memcpy(to, from, size);
+}
+
+void mpjbuf_copy_long_across(void *to, const void *from, size_t size)
+{
+#ifdef __x86_64__
+    if (suits_vectors(size)) {
+        copy_fetching_ahead(to, from, size);
+        return;
+    }
+#endif
+    memcpy(to, from, size);
+}
