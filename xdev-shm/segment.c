@@ -12,6 +12,8 @@ enum {
     LARGEST_PAGE = 64 * 1024
 };
 
+#define GIB (UINT64_C(1) << 30)
+
 struct layout {
     size_t batons, rings, bulk, space, size;
 };
@@ -47,7 +49,7 @@ static int map(int fd, const struct segment_header *header, int protection, stru
         return mpj_fail(MPJ_ESYSTEM, "cannot map %zu bytes of shared memory: %s", layout.size,
                         strerror(errno));
     segment->space =
-        (struct xdev_space){mapping, mapping->bytes + layout.space, header->space_bytes};
+        (struct xdev_space){mapping, mapping->bytes + layout.space, header->space_bytes, -1};
     segment->header = (struct segment_header *)(void *)mapping->bytes;
     segment->positions = (struct read_position *)(segment->header + 1);
     segment->batons = (struct slot *)(void *)(mapping->bytes + layout.batons);
@@ -78,6 +80,9 @@ static int fit_to_limits(struct segment_header *header)
         return mpj_fail(MPJ_ESYSTEM,
                         "shared memory needs a file of %zu bytes, but `ulimit -f` allows %zu",
                         (size_t)needed, (size_t)file_limit);
+    /* Valgrind and ThreadSanitizer give a process far less address space than the kernel does. */
+    header->space_bytes =
+        least(header->space_bytes, header->ranks < 32 ? (32 * GIB) / header->ranks : GIB);
     header->space_bytes = least(header->space_bytes, file_limit - needed);
     header->space_bytes = least(header->space_bytes, limit_on(RLIMIT_AS) / 8 / header->ranks);
     return MPJ_OK;
@@ -104,6 +109,7 @@ int segment_create(const struct xdev_config *config, struct segment *segment, in
             close(*fd);
         return result;
     }
+    segment->space.fd = *fd;
     header.cookie_address = (uintptr_t)&segment->header->cookie;
     memcpy(segment->header, &header, offsetof(struct segment_header, doorbell));
     return MPJ_OK;

@@ -81,6 +81,7 @@ struct xdev_space {
     struct xdev_mapping *mapping;
     uint8_t *bytes; /* aligned to a page */
     size_t size;
+    int fd; /* of a rank's own space: what `mapping` maps, while the device is open */
 };
 
 struct xdev_transport {

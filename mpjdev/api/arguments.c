@@ -37,6 +37,10 @@ int describe_array_slowly(const void *data, size_t count, mpjbuf_type_t type, st
 void status_of_request(const struct mpjdev_request *request, mpjdev_status_t *status)
 {
     status_of_nothing(status, MPJ_OK);
+    if (request->error == MPJ_ECANCELED) {
+        status->error = MPJ_ECANCELED;
+        return;
+    }
     if (request->is_receive)
         status_of_message(status, MPJDEV_NO_RANK, request->entry.key.tag, request->message.head,
                           request->message.size);

@@ -8,6 +8,9 @@
 /* The handle of every send that ended as it started, and of every call on MPJDEV_NO_RANK. */
 #define REQUEST_ALREADY_DONE ((mpjdev_request_t)1)
 
+/* What a matched probe of MPJDEV_NO_RANK gives. */
+#define MESSAGE_FROM_NO_RANK ((mpjdev_message_t)1)
+
 static inline int check_output(const void *output, const char *name)
 {
     return output ? MPJ_OK : mpj_fail(MPJ_EINVAL, "the place for the %s is NULL", name);
@@ -53,6 +56,45 @@ ALWAYS_INLINE int array_as_message(const void *data, size_t count, mpjbuf_type_t
         (struct outgoing){mpjbuf_header_encode(array.type, array.capacity >> array.size_shift),
                           MPJBUF_HEADER_SIZE + array.capacity, array.body};
     return result;
+}
+
+static inline int buffer_as_target(mpjbuf_t *buf, struct target *target)
+{
+    *target = (struct target){.buf = buf};
+    return buf ? MPJ_OK : mpj_fail(MPJ_EINVAL, "the buffer is NULL");
+}
+
+static inline int check_wanted(const struct mpjdev_comm *comm, int source, int tag)
+{
+    if (tag < 0 && tag != MPJDEV_ANY_TAG)
+        return mpj_fail(MPJ_EINVAL, "the tag is %d, but must be 0 or more, or MPJDEV_ANY_TAG", tag);
+    if (source == MPJDEV_ANY_SOURCE || source == MPJDEV_NO_RANK)
+        return MPJ_OK;
+    return comm_check_rank(comm, source, "source");
+}
+
+static inline struct match_key wanted_key(const struct mpjdev_comm *comm, int source, int tag)
+{
+    return (struct match_key){
+        comm->context, source == MPJDEV_ANY_SOURCE ? source : comm_to_world(comm, source), tag};
+}
+
+static inline int check_running(void)
+{
+    return comm_find(MPJDEV_WORLD) ? MPJ_OK : comm_refuse(MPJDEV_WORLD);
+}
+
+static inline bool request_is_real(mpjdev_request_t request)
+{
+    return request != MPJDEV_REQUEST_NULL && request != REQUEST_ALREADY_DONE;
+}
+
+/* With the lock. Catches a stale copy of a handle, unless its request has been given out again. */
+static inline int check_still_held(mpjdev_request_t request)
+{
+    if (request->state != REQUEST_FREE && !request->then)
+        return MPJ_OK;
+    return mpj_fail(MPJ_EINVAL, "the request has already been ended, through a copy of its handle");
 }
 
 static inline void status_of_nothing(mpjdev_status_t *status, int error)

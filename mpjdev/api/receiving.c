@@ -4,21 +4,6 @@
 #include "p2p/receive.h"
 #include "progress/wait.h"
 
-static inline int check_wanted(const struct mpjdev_comm *comm, int source, int tag)
-{
-    if (tag < 0 && tag != MPJDEV_ANY_TAG)
-        return mpj_fail(MPJ_EINVAL, "the tag is %d, but must be 0 or more, or MPJDEV_ANY_TAG", tag);
-    if (source == MPJDEV_ANY_SOURCE || source == MPJDEV_NO_RANK)
-        return MPJ_OK;
-    return comm_check_rank(comm, source, "source");
-}
-
-static inline struct match_key wanted_key(const struct mpjdev_comm *comm, int source, int tag)
-{
-    return (struct match_key){
-        comm->context, source == MPJDEV_ANY_SOURCE ? source : comm_to_world(comm, source), tag};
-}
-
 /* A buffer is left empty and frozen, so that no stale message is read as a new one. */
 OUT_OF_LINE int receive_nothing(mpjbuf_t *buf, mpjdev_request_t *handle, mpjdev_status_t *status)
 {
@@ -28,6 +13,17 @@ OUT_OF_LINE int receive_nothing(mpjbuf_t *buf, mpjdev_request_t *handle, mpjdev_
         *handle = REQUEST_ALREADY_DONE;
     status_of_nothing(status, result);
     return result;
+}
+
+ALWAYS_INLINE int hand_out_or_await(struct mpjdev_request *request, mpjdev_request_t *handle,
+                                    mpjdev_status_t *status)
+{
+    if (handle) {
+        *handle = request;
+        return MPJ_OK;
+    }
+    wait_for_request(request);
+    return conclude(request, status);
 }
 
 ALWAYS_INLINE int receive_by_request(const struct mpjdev_comm *comm, struct target target,
@@ -41,12 +37,7 @@ ALWAYS_INLINE int receive_by_request(const struct mpjdev_comm *comm, struct targ
     request->comm = comm;
     request->target = target;
     receive_post(request, wanted);
-    if (handle) {
-        *handle = request;
-        return MPJ_OK;
-    }
-    wait_for_request(request);
-    return conclude(request, status);
+    return hand_out_or_await(request, handle, status);
 }
 
 /* With no `handle`, it waits for the receive to end. */
@@ -73,12 +64,6 @@ ALWAYS_INLINE int receive_message(mpjdev_comm_t comm_handle, struct target targe
         status_of_message(status, source, receipt.tag, receipt.head, receipt.size);
     progress_leave();
     return result;
-}
-
-static inline int buffer_as_target(mpjbuf_t *buf, struct target *target)
-{
-    *target = (struct target){.buf = buf};
-    return buf ? MPJ_OK : mpj_fail(MPJ_EINVAL, "the buffer is NULL");
 }
 
 int mpjdev_recv(mpjdev_comm_t comm, mpjbuf_t *buf, int source, int tag, mpjdev_status_t *status)
@@ -117,4 +102,69 @@ int mpjdev_irecv_array(mpjdev_comm_t comm, void *data, size_t capacity, mpjbuf_t
     if (result || (result = array_as_target(data, capacity, type, &target)))
         return result;
     return receive_message(comm, target, source, tag, request, NULL);
+}
+
+/* ---- After a matched probe ---- */
+
+static int receive_reserved(mpjdev_message_t *message, struct target target,
+                            mpjdev_request_t *handle, mpjdev_status_t *status)
+{
+    if (check_running())
+        return MPJ_ESTATE;
+    if (!message || !*message)
+        return mpj_fail(MPJ_EINVAL, "the message is %s", message ? "MPJDEV_MESSAGE_NULL" : "NULL");
+    if (*message == MESSAGE_FROM_NO_RANK) {
+        *message = MPJDEV_MESSAGE_NULL;
+        return receive_nothing(target.buf, handle, status);
+    }
+
+    struct mpjdev_request *request = (struct mpjdev_request *)*message;
+    int result;
+    progress_enter();
+    if (request->state == RECEIVE_RESERVED) {
+        *message = MPJDEV_MESSAGE_NULL;
+        request->target = target;
+        receive_reserved_message(request);
+        result = hand_out_or_await(request, handle, status);
+    } else {
+        result = mpj_fail(MPJ_EINVAL,
+                          "the message has already been received, through a copy of its handle");
+    }
+    progress_leave();
+    return result;
+}
+
+int mpjdev_mrecv(mpjdev_message_t *message, mpjbuf_t *buf, mpjdev_status_t *status)
+{
+    struct target target;
+    int result = buffer_as_target(buf, &target);
+
+    return result ? result : receive_reserved(message, target, NULL, status);
+}
+
+int mpjdev_imrecv(mpjdev_message_t *message, mpjbuf_t *buf, mpjdev_request_t *request)
+{
+    struct target target;
+    int result = clear_request(request) ? MPJ_EINVAL : buffer_as_target(buf, &target);
+
+    return result ? result : receive_reserved(message, target, request, NULL);
+}
+
+int mpjdev_mrecv_array(mpjdev_message_t *message, void *data, size_t capacity, mpjbuf_type_t type,
+                       mpjdev_status_t *status)
+{
+    struct target target;
+    int result = array_as_target(data, capacity, type, &target);
+
+    return result ? result : receive_reserved(message, target, NULL, status);
+}
+
+int mpjdev_imrecv_array(mpjdev_message_t *message, void *data, size_t capacity, mpjbuf_type_t type,
+                        mpjdev_request_t *request)
+{
+    struct target target;
+    int result =
+        clear_request(request) ? MPJ_EINVAL : array_as_target(data, capacity, type, &target);
+
+    return result ? result : receive_reserved(message, target, request, NULL);
 }

@@ -4,12 +4,18 @@
 #include "p2p/send.h"
 #include "progress/wait.h"
 
+enum send_mode {
+    STANDARD,
+    SYNCHRONOUS
+};
+
 /* A checked call. `buf` is NULL for an array. */
 struct send_call {
     const struct mpjdev_comm *comm;
     struct match_key key;
     struct outgoing message;
     const mpjbuf_t *buf;
+    enum send_mode mode;
 };
 
 ALWAYS_INLINE int buffer_as_message(const mpjbuf_t *buf, struct outgoing *message)
@@ -36,7 +42,7 @@ OUT_OF_LINE int send_by_request(const struct send_call *call, mpjdev_request_t *
     if (request) {
         request->comm = call->comm;
         send_start(request, call->key, &call->message,
-                   call->buf ? mpjbuf_storage_retain(call->buf) : NULL, false);
+                   call->buf ? mpjbuf_storage_retain(call->buf) : NULL, call->mode == SYNCHRONOUS);
         if (handle) {
             *handle = request;
         } else {
@@ -49,7 +55,8 @@ OUT_OF_LINE int send_by_request(const struct send_call *call, mpjdev_request_t *
 }
 
 ALWAYS_INLINE int send_message(mpjdev_comm_t comm_handle, struct outgoing message,
-                               const mpjbuf_t *buf, int dest, int tag, mpjdev_request_t *handle)
+                               const mpjbuf_t *buf, int dest, int tag, enum send_mode mode,
+                               mpjdev_request_t *handle)
 {
     const struct mpjdev_comm *comm = comm_find(comm_handle);
 
@@ -63,9 +70,10 @@ ALWAYS_INLINE int send_message(mpjdev_comm_t comm_handle, struct outgoing messag
 
         struct match_key key = {comm->context, comm_to_world(comm, dest), tag};
         progress_enter();
-        if (UNLIKELY((buf && pool_can_lend(message.body.bytes, message.size)) ||
+        if (UNLIKELY(mode == SYNCHRONOUS ||
+                     (buf && pool_can_lend(message.body.bytes, message.size)) ||
                      !send_at_once(key, &message)))
-            return send_by_request(&(struct send_call){comm, key, message, buf}, handle);
+            return send_by_request(&(struct send_call){comm, key, message, buf, mode}, handle);
         progress_leave();
     }
     if (handle)
@@ -73,48 +81,77 @@ ALWAYS_INLINE int send_message(mpjdev_comm_t comm_handle, struct outgoing messag
     return MPJ_OK;
 }
 
-int mpjdev_send(mpjdev_comm_t comm, const mpjbuf_t *buf, int dest, int tag)
+ALWAYS_INLINE int send_buffer(mpjdev_comm_t comm, const mpjbuf_t *buf, int dest, int tag,
+                              enum send_mode mode, mpjdev_request_t *handle)
 {
     struct outgoing message;
     int result = buffer_as_message(buf, &message);
 
-    return result ? result : send_message(comm, message, buf, dest, tag, NULL);
+    return result ? result : send_message(comm, message, buf, dest, tag, mode, handle);
 }
 
-int mpjdev_isend(mpjdev_comm_t comm, const mpjbuf_t *buf, int dest, int tag,
-                 mpjdev_request_t *request)
+ALWAYS_INLINE int send_array(mpjdev_comm_t comm, const void *data, size_t count, mpjbuf_type_t type,
+                             int dest, int tag, enum send_mode mode, mpjdev_request_t *handle)
 {
     struct outgoing message;
-    int result = clear_request(request);
+    int result = array_as_message(data, count, type, &message);
 
-    if (result || (result = buffer_as_message(buf, &message)))
-        return result;
-    return send_message(comm, message, buf, dest, tag, request);
+    return result ? result : send_message(comm, message, NULL, dest, tag, mode, handle);
+}
+
+int mpjdev_send(mpjdev_comm_t comm, const mpjbuf_t *buf, int dest, int tag)
+{
+    return send_buffer(comm, buf, dest, tag, STANDARD, NULL);
 }
 
 int mpjdev_send_array(mpjdev_comm_t comm, const void *data, size_t count, mpjbuf_type_t type,
                       int dest, int tag)
 {
-    struct outgoing message;
-    int result = array_as_message(data, count, type, &message);
+    return send_array(comm, data, count, type, dest, tag, STANDARD, NULL);
+}
 
-    return result ? result : send_message(comm, message, NULL, dest, tag, NULL);
+int mpjdev_isend(mpjdev_comm_t comm, const mpjbuf_t *buf, int dest, int tag,
+                 mpjdev_request_t *request)
+{
+    return clear_request(request) ? MPJ_EINVAL
+                                  : send_buffer(comm, buf, dest, tag, STANDARD, request);
 }
 
 int mpjdev_isend_array(mpjdev_comm_t comm, const void *data, size_t count, mpjbuf_type_t type,
                        int dest, int tag, mpjdev_request_t *request)
 {
-    struct outgoing message;
-    int result = clear_request(request);
+    return clear_request(request)
+               ? MPJ_EINVAL
+               : send_array(comm, data, count, type, dest, tag, STANDARD, request);
+}
 
-    if (result || (result = array_as_message(data, count, type, &message)))
-        return result;
-    return send_message(comm, message, NULL, dest, tag, request);
+int mpjdev_ssend(mpjdev_comm_t comm, const mpjbuf_t *buf, int dest, int tag)
+{
+    return send_buffer(comm, buf, dest, tag, SYNCHRONOUS, NULL);
+}
+
+int mpjdev_ssend_array(mpjdev_comm_t comm, const void *data, size_t count, mpjbuf_type_t type,
+                       int dest, int tag)
+{
+    return send_array(comm, data, count, type, dest, tag, SYNCHRONOUS, NULL);
+}
+
+int mpjdev_issend(mpjdev_comm_t comm, const mpjbuf_t *buf, int dest, int tag,
+                  mpjdev_request_t *request)
+{
+    return clear_request(request) ? MPJ_EINVAL
+                                  : send_buffer(comm, buf, dest, tag, SYNCHRONOUS, request);
+}
+
+int mpjdev_issend_array(mpjdev_comm_t comm, const void *data, size_t count, mpjbuf_type_t type,
+                        int dest, int tag, mpjdev_request_t *request)
+{
+    return clear_request(request)
+               ? MPJ_EINVAL
+               : send_array(comm, data, count, type, dest, tag, SYNCHRONOUS, request);
 }
 
 int mpjdev_buffer_new(size_t capacity_hint, mpjbuf_t **buf)
 {
-    if (!comm_find(MPJDEV_WORLD))
-        return comm_refuse(MPJDEV_WORLD);
-    return mpjbuf_new_with(&pool_allocator, capacity_hint, buf);
+    return check_running() ? MPJ_ESTATE : mpjbuf_new_with(&pool_allocator, capacity_hint, buf);
 }

@@ -1,95 +1,229 @@
 /* The public calls that end requests. */
 #include "api/arguments.h"
+#include "p2p/receive.h"
+#include "p2p/send.h"
 #include "progress/wait.h"
 
-static bool is_live(mpjdev_request_t request)
-{
-    return request != MPJDEV_REQUEST_NULL && request != REQUEST_ALREADY_DONE;
-}
+/* A century: far enough to be never, and near enough for the clock's range. */
+#define LONGEST_WAIT_SECONDS 3.2e9
+
+struct wait_on_array {
+    struct wait wait;
+    const mpjdev_request_t *next, *end;
+};
 
 /* Takes the lock, unless it fails. */
 static int enter_with(const mpjdev_request_t *handles, size_t count)
 {
-    if (!comm_find(MPJDEV_WORLD))
-        return comm_refuse(MPJDEV_WORLD);
+    if (check_running())
+        return MPJ_ESTATE;
     if (!handles && count)
         return mpj_fail(MPJ_EINVAL, "the pointer to %zu requests is NULL", count);
     progress_enter();
     return MPJ_OK;
 }
 
-static int refuse_ended(size_t index)
+static bool is_running(mpjdev_request_t request)
 {
-    return mpj_fail(MPJ_EINVAL, "request %zu has already been ended, through a copy of its handle",
-                    index);
+    return request_is_real(request) && request->state != REQUEST_FREE && !request_poll(request);
 }
 
-/* For a request that is not still running. Only if `reports` does its error become the last. */
-static inline int end_request(mpjdev_request_t *handles, size_t index, mpjdev_status_t *status,
-                              bool reports)
+/* For a request that is not running. Gives `earlier` if that is an error, and keeps its sentence.
+ */
+ALWAYS_INLINE int end_request(mpjdev_request_t *handle, mpjdev_status_t *status, int earlier)
 {
-    mpjdev_request_t request = handles[index];
+    mpjdev_request_t request = *handle;
 
-    handles[index] = MPJDEV_REQUEST_NULL;
-    if (!is_live(request)) {
+    *handle = MPJDEV_REQUEST_NULL;
+    if (!request_is_real(request)) {
         status_of_nothing(status, MPJ_OK);
-        return MPJ_OK;
+        return earlier;
     }
-    if (request->state == REQUEST_FREE) {
+    if (UNLIKELY(request->state == REQUEST_FREE || request->then)) {
         status_of_nothing(status, MPJ_EINVAL);
-        return reports ? refuse_ended(index) : MPJ_EINVAL;
+        return earlier ? earlier : check_still_held(request);
     }
-    if (reports)
+    if (LIKELY(!earlier))
         return conclude(request, status);
-
-    int result = request->error;
     if (status)
         status_of_request(request, status);
     request_free(request);
-    return result;
+    return earlier;
 }
 
-static bool is_running(mpjdev_request_t request)
-{
-    return is_live(request) && request->state != REQUEST_FREE && !request_poll(request);
-}
-
-struct wait_for_all {
-    struct wait wait;
-    const mpjdev_request_t *next, *end;
-};
+/* ---- All ---- */
 
 static bool all_are_done(struct wait *wait)
 {
-    struct wait_for_all *all = (struct wait_for_all *)wait;
+    struct wait_on_array *array = (struct wait_on_array *)wait;
+    const mpjdev_request_t *next = array->next;
 
-    while (all->next != all->end && !is_running(*all->next))
-        all->next++;
-    if (all->next == all->end)
+    while (next != array->end && !is_running(*next))
+        next++;
+    array->next = next;
+    if (next == array->end)
         return true;
-    wait->expected = (*all->next)->peer;
+    wait->expected = (*next)->peer;
     return false;
 }
 
-int mpjdev_wait_all(mpjdev_request_t *handles, size_t count, mpjdev_status_t *statuses)
+/* `how` is wait_until_over or wait_look. */
+ALWAYS_INLINE int end_all(mpjdev_request_t *handles, size_t count, bool (*how)(struct wait *),
+                          uint64_t deadline_ns, bool *done, mpjdev_status_t *statuses)
 {
     int result = enter_with(handles, count);
 
+    *done = false;
     if (result)
         return result;
-    if (count)
-        wait_until_over(
-            &(struct wait_for_all){{all_are_done, NULL}, handles, handles + count}.wait);
-    for (size_t i = 0; i < count; i++) {
-        int own = end_request(handles, i, statuses ? &statuses[i] : NULL, !result);
-
-        result = result ? result : own;
-    }
+    *done = !count ||
+            how(&(struct wait_on_array){{all_are_done, NULL, deadline_ns}, handles, handles + count}
+                     .wait);
+    for (size_t i = 0; *done && i < count; i++)
+        result = end_request(&handles[i], statuses ? &statuses[i] : NULL, result);
     progress_leave();
     return result;
+}
+
+int mpjdev_wait_all(mpjdev_request_t *requests, size_t count, mpjdev_status_t *statuses)
+{
+    return end_all(requests, count, wait_until_over, 0, &(bool){false}, statuses);
+}
+
+int mpjdev_test_all(mpjdev_request_t *requests, size_t count, bool *done, mpjdev_status_t *statuses)
+{
+    return check_output(done, "answer") ? MPJ_EINVAL
+                                        : end_all(requests, count, wait_look, 0, done, statuses);
 }
 
 int mpjdev_wait(mpjdev_request_t *request, mpjdev_status_t *status)
 {
     return mpjdev_wait_all(request, 1, status);
+}
+
+int mpjdev_test(mpjdev_request_t *request, bool *done, mpjdev_status_t *status)
+{
+    return mpjdev_test_all(request, 1, done, status);
+}
+
+int mpjdev_wait_for(mpjdev_request_t *request, double seconds, mpjdev_status_t *status)
+{
+    bool done;
+
+    if (!(seconds >= 0))
+        return mpj_fail(MPJ_EINVAL, "the time limit is %g seconds, but must be 0 or more", seconds);
+
+    double limit = seconds < LONGEST_WAIT_SECONDS ? seconds : LONGEST_WAIT_SECONDS;
+    int result =
+        end_all(request, 1, wait_until_over, uv_hrtime() + (uint64_t)(limit * 1e9), &done, status);
+    if (result || done)
+        return result;
+    status_of_nothing(status, MPJ_ETIMEOUT);
+    return mpj_fail(MPJ_ETIMEOUT, "the request is still running after %g seconds", seconds);
+}
+
+/* ---- Any or some ---- */
+
+static bool some_are_done(struct wait *wait)
+{
+    const struct wait_on_array *array = (struct wait_on_array *)wait;
+    bool all_are_null = true;
+
+    for (const mpjdev_request_t *next = array->next; next != array->end; next++) {
+        if (!*next)
+            continue;
+        if (!is_running(*next))
+            return true;
+        wait->expected = all_are_null || wait->expected == (*next)->peer ? (*next)->peer : NULL;
+        all_are_null = false;
+    }
+    return all_are_null;
+}
+
+static int end_some(mpjdev_request_t *handles, size_t count, bool (*how)(struct wait *),
+                    size_t most, size_t *ended, size_t *indexes, mpjdev_status_t *statuses)
+{
+    if (check_output(ended, "number ended") || (count && check_output(indexes, "indexes")))
+        return MPJ_EINVAL;
+    *ended = 0;
+
+    int result = enter_with(handles, count);
+    if (result)
+        return result;
+    if (count)
+        how(&(struct wait_on_array){{.is_over = some_are_done}, handles, handles + count}.wait);
+    for (size_t i = 0; i < count && *ended < most; i++) {
+        if (handles[i] && !is_running(handles[i])) {
+            result = end_request(&handles[i], statuses ? &statuses[*ended] : NULL, result);
+            indexes[(*ended)++] = i;
+        }
+    }
+    progress_leave();
+    return result;
+}
+
+static int end_any(mpjdev_request_t *handles, size_t count, bool (*how)(struct wait *),
+                   size_t *index, mpjdev_status_t *status)
+{
+    if (check_output(index, "index"))
+        return MPJ_EINVAL;
+    *index = MPJDEV_NO_INDEX;
+    status_of_nothing(status, MPJ_OK);
+    return end_some(handles, count, how, 1, &(size_t){0}, index, status);
+}
+
+int mpjdev_wait_some(mpjdev_request_t *requests, size_t count, size_t *ended, size_t *indexes,
+                     mpjdev_status_t *statuses)
+{
+    return end_some(requests, count, wait_until_over, count, ended, indexes, statuses);
+}
+
+int mpjdev_test_some(mpjdev_request_t *requests, size_t count, size_t *ended, size_t *indexes,
+                     mpjdev_status_t *statuses)
+{
+    return end_some(requests, count, wait_look, count, ended, indexes, statuses);
+}
+
+int mpjdev_wait_any(mpjdev_request_t *requests, size_t count, size_t *index,
+                    mpjdev_status_t *status)
+{
+    return end_any(requests, count, wait_until_over, index, status);
+}
+
+int mpjdev_test_any(mpjdev_request_t *requests, size_t count, size_t *index,
+                    mpjdev_status_t *status)
+{
+    return end_any(requests, count, wait_look, index, status);
+}
+
+/* ---- Without waiting ---- */
+
+int mpjdev_cancel(mpjdev_request_t request)
+{
+    int result = enter_with(&request, 1);
+
+    if (result)
+        return result;
+    if (request_is_real(request) && !(result = check_still_held(request)))
+        (request->is_receive ? receive_cancel : send_cancel)(request);
+    progress_leave();
+    return result;
+}
+
+static void free_when_done(struct mpjdev_request *request)
+{
+    request_free(request);
+}
+
+int mpjdev_request_free(mpjdev_request_t *request)
+{
+    int result = enter_with(request, 1);
+
+    if (result)
+        return result;
+    if (request_is_real(*request) && !(result = check_still_held(*request)))
+        request_then(*request, free_when_done, NULL);
+    *request = MPJDEV_REQUEST_NULL;
+    progress_leave();
+    return result;
 }

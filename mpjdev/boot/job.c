@@ -1,5 +1,7 @@
 /* Joins and leaves the job: starts each part in order, and stops them in reverse. */
+#include "api/embedding.h"
 #include "boot/devices.h"
+#include "boot/fork.h"
 #include "boot/host.h"
 #include "boot/settings.h"
 #include "comm.h"
@@ -94,6 +96,7 @@ static int join(void)
         release_closed_streams();
         return result;
     }
+    fork_guard(&pmi);
     comms_start(pmi.rank, pmi.size);
     return MPJ_OK;
 }
@@ -104,19 +107,26 @@ static int leave(void)
     comms_stop();
     receive_no_more();
     peers_take_leave();
+    callbacks_run();
     progress_leave();
 
     helper_stop();
     stop_engine();
     release_closed_streams();
-    has_left = true;
     return pmi_finalize(&pmi);
+}
+
+static int refuse_child(void)
+{
+    return mpj_fail(MPJ_ESTATE, "this process is the child of a fork, and is outside the job");
 }
 
 int mpjdev_init(void)
 {
     int result = MPJ_OK;
 
+    if (fork_is_child())
+        return refuse_child();
     pthread_mutex_lock(&job_mutex);
     if (has_left)
         result = mpj_fail(MPJ_ESTATE, "this rank has left the job, and cannot join it again");
@@ -131,11 +141,15 @@ int mpjdev_finish(void)
 {
     int result = MPJ_OK;
 
+    if (fork_is_child())
+        return refuse_child();
     pthread_mutex_lock(&job_mutex);
     if (!inits)
         result = mpj_fail(MPJ_ESTATE, "mpjdev_finish was called more often than mpjdev_init");
-    else if (!--inits)
-        result = leave();
+    else
+        has_left = !--inits;
+
+    bool is_last = !result && has_left;
     pthread_mutex_unlock(&job_mutex);
-    return result;
+    return is_last ? leave() : result;
 }

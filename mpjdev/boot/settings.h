@@ -23,7 +23,7 @@ enum device_choice {
     X(unexpected_cap, UNEXPECTED_CAP, SIZE, 256 * MIB, 0, 1024 * GIB, NULL)         \
     X(eager_limit, EAGER_LIMIT, SIZE, 4 * MIB, 0, GIB, NULL)                        \
     X(ring_slots, RING_SLOTS, POWER_OF_TWO, 256, 4, 65536, NULL)                    \
-    X(loan_pool, LOAN_POOL, SIZE, GIB, 0, 64 * GIB, NULL)
+    X(loan_pool, LOAN_POOL, SIZE, 16 * GIB, 0, 16 * GIB, NULL)
 
 #define AS_FIELD(field, ...) size_t field;
 struct settings {

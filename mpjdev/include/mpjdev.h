@@ -8,7 +8,8 @@
  * errors named at each call, any may return MPJ_EINVAL (a bad handle, rank, tag or pointer),
  * MPJ_ENOMEM, and MPJ_ESTATE outside mpjdev_init ... mpjdev_finish.
  *
- * Any thread may make any call at any time. A buffer or a request is used by one thread at a time.
+ * Any thread may make any call at any time. A buffer, a request or a message is used by one thread
+ * at a time. The child of a fork is outside the job.
  */
 #ifndef MPJDEV_H
 #define MPJDEV_H
@@ -21,10 +22,13 @@ extern "C" {
 
 typedef struct mpjdev_comm *mpjdev_comm_t;
 typedef struct mpjdev_request *mpjdev_request_t;
+typedef struct mpjdev_message *mpjdev_message_t;
 
 #define MPJDEV_WORLD ((mpjdev_comm_t)1) /* every rank of the job */
 #define MPJDEV_SELF ((mpjdev_comm_t)2)  /* this rank alone */
 #define MPJDEV_REQUEST_NULL ((mpjdev_request_t)0)
+#define MPJDEV_MESSAGE_NULL ((mpjdev_message_t)0)
+#define MPJDEV_NO_INDEX SIZE_MAX
 
 enum {
     MPJDEV_ANY_SOURCE = -1,
@@ -90,6 +94,16 @@ MPJ_API MPJ_MUST_USE int mpjdev_isend_array(mpjdev_comm_t comm, const void *data
                                             mpjbuf_type_t type, int dest, int tag,
                                             mpjdev_request_t *request);
 
+/* Synchronous forms of the four above: the send ends only once a receive has matched it. */
+MPJ_API MPJ_MUST_USE int mpjdev_ssend(mpjdev_comm_t comm, const mpjbuf_t *buf, int dest, int tag);
+MPJ_API MPJ_MUST_USE int mpjdev_ssend_array(mpjdev_comm_t comm, const void *data, size_t count,
+                                            mpjbuf_type_t type, int dest, int tag);
+MPJ_API MPJ_MUST_USE int mpjdev_issend(mpjdev_comm_t comm, const mpjbuf_t *buf, int dest, int tag,
+                                       mpjdev_request_t *request);
+MPJ_API MPJ_MUST_USE int mpjdev_issend_array(mpjdev_comm_t comm, const void *data, size_t count,
+                                             mpjbuf_type_t type, int dest, int tag,
+                                             mpjdev_request_t *request);
+
 /* ---- Receiving ----
  * MPJ_ETRUNCATE (the space is too small) and MPJ_ETYPE write nothing, fill the status and consume
  * the message. MPJ_EPEER means that `source` has finished or died with no such message sent; for
@@ -115,17 +129,111 @@ MPJ_API MPJ_MUST_USE int mpjdev_irecv_array(mpjdev_comm_t comm, void *data, size
                                             mpjbuf_type_t type, int source, int tag,
                                             mpjdev_request_t *request);
 
+/* A send and a receive at once, so that neither waits for the other. A bad argument starts neither.
+ * Returns the receive's error, or else the send's. `in` may be `out` if it owns its storage;
+ * arrays may not overlap. */
+MPJ_API MPJ_MUST_USE int mpjdev_sendrecv(mpjdev_comm_t comm, const mpjbuf_t *out, int dest,
+                                         int send_tag, mpjbuf_t *in, int source, int receive_tag,
+                                         mpjdev_status_t *status);
+MPJ_API MPJ_MUST_USE int mpjdev_sendrecv_array(mpjdev_comm_t comm, const void *out, size_t count,
+                                               mpjbuf_type_t out_type, int dest, int send_tag,
+                                               void *in, size_t capacity, mpjbuf_type_t in_type,
+                                               int source, int receive_tag,
+                                               mpjdev_status_t *status);
+
+/* ---- Probing ----
+ * A probe describes the message that a receive with the same arguments would get now.
+ * Errors: MPJ_EPEER, as for that receive. */
+
+/* The first waits for one; the second only sets *found. Another thread may receive it first. */
+MPJ_API MPJ_MUST_USE int mpjdev_probe(mpjdev_comm_t comm, int source, int tag,
+                                      mpjdev_status_t *status);
+MPJ_API MPJ_MUST_USE int mpjdev_iprobe(mpjdev_comm_t comm, int source, int tag, bool *found,
+                                       mpjdev_status_t *status);
+
+/* Matched probes also set the message aside for the caller, who must receive it with one of the
+ * calls below. The second gives MPJDEV_MESSAGE_NULL if there is none. */
+MPJ_API MPJ_MUST_USE int mpjdev_mprobe(mpjdev_comm_t comm, int source, int tag,
+                                       mpjdev_message_t *message, mpjdev_status_t *status);
+MPJ_API MPJ_MUST_USE int mpjdev_improbe(mpjdev_comm_t comm, int source, int tag,
+                                        mpjdev_message_t *message, mpjdev_status_t *status);
+
+/* The four receives, for such a message. It becomes MPJDEV_MESSAGE_NULL, unless an argument is bad.
+ */
+MPJ_API MPJ_MUST_USE int mpjdev_mrecv(mpjdev_message_t *message, mpjbuf_t *buf,
+                                      mpjdev_status_t *status);
+MPJ_API MPJ_MUST_USE int mpjdev_mrecv_array(mpjdev_message_t *message, void *data, size_t capacity,
+                                            mpjbuf_type_t type, mpjdev_status_t *status);
+MPJ_API MPJ_MUST_USE int mpjdev_imrecv(mpjdev_message_t *message, mpjbuf_t *buf,
+                                       mpjdev_request_t *request);
+MPJ_API MPJ_MUST_USE int mpjdev_imrecv_array(mpjdev_message_t *message, void *data, size_t capacity,
+                                             mpjbuf_type_t type, mpjdev_request_t *request);
+
 /* ---- Ending requests ----
  * A request that has ended is freed and becomes MPJDEV_REQUEST_NULL, on error too. Waiting for
- * MPJDEV_REQUEST_NULL succeeds at once. */
+ * MPJDEV_REQUEST_NULL succeeds at once. Each wait has a test, which never blocks and ends only what
+ * is done. */
 
 /* Returns the operation's result. */
 MPJ_API MPJ_MUST_USE int mpjdev_wait(mpjdev_request_t *request, mpjdev_status_t *status);
+MPJ_API MPJ_MUST_USE int mpjdev_test(mpjdev_request_t *request, bool *done,
+                                     mpjdev_status_t *status);
+
+/* mpjdev_wait for at most `seconds`. MPJ_ETIMEOUT leaves the request running, and the caller's. */
+MPJ_API MPJ_MUST_USE int mpjdev_wait_for(mpjdev_request_t *request, double seconds,
+                                         mpjdev_status_t *status);
 
 /* Ends all, and returns the result of the first in the array that failed. `statuses` is NULL or
- * has `count` places. */
+ * has `count` places. The test ends all or none. */
 MPJ_API MPJ_MUST_USE int mpjdev_wait_all(mpjdev_request_t *requests, size_t count,
                                          mpjdev_status_t *statuses);
+MPJ_API MPJ_MUST_USE int mpjdev_test_all(mpjdev_request_t *requests, size_t count, bool *done,
+                                         mpjdev_status_t *statuses);
+
+/* Ends the first that is done, and returns its result. *index is its place, or MPJDEV_NO_INDEX if
+ * none was ended: all are null or, in the test, none is done yet. */
+MPJ_API MPJ_MUST_USE int mpjdev_wait_any(mpjdev_request_t *requests, size_t count, size_t *index,
+                                         mpjdev_status_t *status);
+MPJ_API MPJ_MUST_USE int mpjdev_test_any(mpjdev_request_t *requests, size_t count, size_t *index,
+                                         mpjdev_status_t *status);
+
+/* Ends every one that is done, and returns the result of the first that failed. Their number goes
+ * to *ended, and their places and statuses to the first of `count` entries in each array. The wait
+ * ends none only if all are null. */
+MPJ_API MPJ_MUST_USE int mpjdev_wait_some(mpjdev_request_t *requests, size_t count, size_t *ended,
+                                          size_t *indexes, mpjdev_status_t *statuses);
+MPJ_API MPJ_MUST_USE int mpjdev_test_some(mpjdev_request_t *requests, size_t count, size_t *ended,
+                                          size_t *indexes, mpjdev_status_t *statuses);
+
+/* Withdraws a receive that is not matched yet, or a send that its receiver has not taken. The
+ * request must still be ended: with MPJ_ECANCELED if nothing was moved, and otherwise as usual.
+ * Another thread may be waiting for it, as long as that wait cannot have returned. */
+MPJ_API int mpjdev_cancel(mpjdev_request_t request);
+
+/* Lets the operation run on, with nobody to hear its result, and leaves MPJDEV_REQUEST_NULL. Its
+ * array or buffer stays in use until the caller knows by other means that it is over. */
+MPJ_API int mpjdev_request_free(mpjdev_request_t *request);
+
+/* ---- In a program with an event loop of its own ---- */
+
+/* A descriptor that becomes readable when a request may be done or a message may have come. Watch
+ * it for reading and call mpjdev_poll; never read or close it, and stop watching it before
+ * mpjdev_finish. Errors: MPJ_ESYSTEM. */
+MPJ_API MPJ_MUST_USE int mpjdev_descriptor(int *fd);
+
+/* Makes progress and runs the callbacks that are due, on this thread. It never blocks. Tests and
+ * probes made after it see whatever made the descriptor readable. */
+MPJ_API MPJ_MUST_USE int mpjdev_poll(void);
+
+/* `status` lasts for the call; if it has an error, mpj_last_error() has the sentence. It may make
+ * any call but mpjdev_finish. */
+typedef void mpjdev_done_fn(const mpjdev_status_t *status, void *context);
+
+/* Takes the request, leaving MPJDEV_REQUEST_NULL, and ends it by calling `fn` once from
+ * mpjdev_poll. Callbacks still due at the last mpjdev_finish run inside it, when other calls give
+ * MPJ_ESTATE; a receive that was not matched then has MPJ_ECANCELED. */
+MPJ_API MPJ_MUST_USE int mpjdev_on_done(mpjdev_request_t *request, mpjdev_done_fn *fn,
+                                        void *context);
 
 /* ---- Collectives ----
  * Every rank of `comm` makes the same calls in the same order, one at a time (a second thread

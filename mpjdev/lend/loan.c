@@ -170,6 +170,19 @@ void loans_stop(void)
     set_running_and_return_released(false);
 }
 
+void loans_before_fork(void)
+{
+    pthread_mutex_lock(&released.mutex);
+    pool_before_fork();
+}
+
+void loans_after_fork(bool in_child)
+{
+    pool_after_fork(in_child);
+    released.job_runs &= !in_child;
+    pthread_mutex_unlock(&released.mutex);
+}
+
 /* The borrowers' mappings keep the pages; only this process's records go. */
 __attribute__((destructor)) static void forget_retired(void)
 {

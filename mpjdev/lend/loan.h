@@ -9,6 +9,10 @@
 void loans_start(void);
 void loans_stop(void);
 
+/* The steps around a fork, as for pthread_atfork. */
+void loans_before_fork(void);
+void loans_after_fork(bool in_child);
+
 /* ---- The owner ---- */
 
 bool loan_is_possible(const struct mpjdev_request *send);

@@ -4,6 +4,7 @@
 
 #include "boot/devices.h"
 
+#include <fcntl.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -57,7 +58,7 @@ static void *take_block(size_t *capacity)
     int wanted = height_for(*capacity);
     size_t node = 1;
 
-    if (!pool.shortfall || pool.height - pool.shortfall[1] < wanted)
+    if (!pool.shortfall || pool.keeps_contents || pool.height - pool.shortfall[1] < wanted)
         return NULL;
     for (int height = pool.height - 1; height >= wanted; height--)
         node = 2 * node + (height - pool.shortfall[2 * node] < wanted);
@@ -72,6 +73,7 @@ static void drop_user(void)
     if (--pool.users)
         return;
     xdev_mapping_release(pool.space.mapping);
+    close(pool.space.fd);
     free(pool.shortfall);
     pool.shortfall = NULL;
     pool.space = (struct xdev_space){0};
@@ -138,6 +140,7 @@ int pool_start(void)
         return mpj_fail(MPJ_ENOMEM, "no memory to manage a loan pool of %zu bytes", space.size);
     xdev_mapping_retain(space.mapping);
     pool.space = space;
+    pool.space.fd = fcntl(space.fd, F_DUPFD_CLOEXEC, 0);
     pool.users = 1;
     pool_span = (struct pool_span){(uintptr_t)space.bytes, space.size};
     return MPJ_OK;
@@ -156,5 +159,23 @@ void pool_keep_contents(void)
 {
     pthread_mutex_lock(&pool.mutex);
     pool.keeps_contents = true;
+    pthread_mutex_unlock(&pool.mutex);
+}
+
+void pool_before_fork(void)
+{
+    pthread_mutex_lock(&pool.mutex);
+}
+
+void pool_after_fork(bool in_child)
+{
+    if (in_child && pool.users && !pool.keeps_contents) {
+        pool.keeps_contents = true;
+        if (mmap(pool.space.bytes, pool.space.size, PROT_READ | PROT_WRITE,
+                 MAP_PRIVATE | MAP_FIXED | MAP_NORESERVE, pool.space.fd,
+                 pool.space.bytes - pool.space.mapping->bytes) == MAP_FAILED)
+            mprotect(pool.space.bytes, pool.space.size, PROT_READ);
+        madvise(pool.space.bytes, pool.space.size, MADV_DONTDUMP);
+    }
     pthread_mutex_unlock(&pool.mutex);
 }

@@ -24,6 +24,11 @@ extern const mpjbuf_allocator_t pool_allocator;
 int pool_start(void);
 void pool_stop(void);
 
+/* The steps around a fork, as for pthread_atfork. The child's writes to its storage become its own.
+ */
+void pool_before_fork(void);
+void pool_after_fork(bool in_child);
+
 /* From now on a freed block is neither wiped nor given out again. */
 void pool_keep_contents(void);
 

@@ -34,6 +34,8 @@ enum frame_kind {
     FRAME_ASK_REST,  /* to send `id`: and the part before that offset too */
     FRAME_WROTE,     /* to receive `id`: `amount` more bytes are in place */
     FRAME_TAKEN,     /* to send `id`: nothing more is needed */
+    FRAME_CANCEL,    /* forget the message of send `id`, unless it has been matched or taken in */
+    FRAME_CANCELLED, /* to send `id`: it is forgotten */
     FRAME_RETURN,    /* to loan `id`: nobody here reads it any more */
     FRAME_CREDIT,    /* `amount` more bytes may be sent unasked */
     FRAME_FINISHING, /* no more messages will begin here, and none will be taken */

@@ -48,7 +48,11 @@ static int on_control(struct peer *peer, struct xdev_frame frame)
     case FRAME_ASK:
     case FRAME_ASK_REST:
     case FRAME_TAKEN:
+    case FRAME_CANCELLED:
         return send_on_reply(peer, &control);
+    case FRAME_CANCEL:
+        unexpected_cancel(peer, control.id);
+        return MPJ_OK;
     case FRAME_RETURN:
         return loan_on_return(peer, control.id);
     case FRAME_CREDIT:
@@ -104,6 +108,7 @@ ALWAYS_INLINE int take_frames(struct peer *peer, bool insist)
         }
         link->transport->consume(link);
     } while (++peers.streak < LONGEST_STREAK && !peer->bulk_in && receive_is_next_for(peer) &&
+             list_is_empty(&request_pool.to_continue) &&
              link->transport->peek(link, &frame, false) == XDEV_FRAME);
     return XDEV_FRAME;
 }
@@ -132,6 +137,12 @@ bool peers_pull(const struct peer *expected)
     }
     if (!peer->link)
         return true;
+    /* A wildcard may have been spared only for what this rank had sent to itself. */
+    if (UNLIKELY(peer->rank == peers.rank) && peers.left == peers.size - 1 &&
+        !peer_has_mail_for_itself()) {
+        sources_fail_hopeless();
+        request_pool.events++;
+    }
     peers.cursor = peer;
     if (++peers.streak >= LONGEST_STREAK) {
         peers.cursor = peer->next_open;

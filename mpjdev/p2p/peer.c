@@ -88,6 +88,15 @@ void peer_unreachable(int rank, const char *reason)
     peer_end(&peers.all[rank], "has finished, died or is out of reach (%s)", reason);
 }
 
+bool peer_has_mail_for_itself(void)
+{
+    const struct peer *self = &peers.all[peers.rank];
+
+    return self->link &&
+           (!list_is_empty(&self->openings) ||
+            self->link->transport->peek(self->link, &(struct xdev_frame){0}, false) == XDEV_FRAME);
+}
+
 /* ---- Ending ---- */
 
 void peer_blame(const struct peer *peer, struct mpjdev_request *request)
@@ -141,6 +150,7 @@ void peer_end(struct peer *peer, const char *format, ...)
     if (peer->link)
         close_link(peer);
     peers.live -= peer->state != PEER_UNUSED;
+    peers.left += !peer_has_left(peer);
     peer->state = PEER_GONE;
     peer->short_below = 0;
     peer->arriving = peer->bulk_in = peer->bulk_out = NULL;
@@ -150,13 +160,14 @@ void peer_end(struct peer *peer, const char *format, ...)
     abandon_all(peer, &peer->transfers);
     abandon_all(peer, &peer->parked);
     loans_settle(peer);
-    receive_fail_hopeless();
-    requests.events++;
+    sources_fail_hopeless();
+    request_pool.events++;
 }
 
 /* Transfers that it has asked for, and a body that is half sent, still run to their end. */
 void peer_is_finishing(struct peer *peer)
 {
+    peers.left += !peer_has_left(peer);
     peer->finishing = true;
     peer->short_below = 0;
     LIST_EACH (node, &peer->openings)
@@ -166,14 +177,14 @@ void peer_is_finishing(struct peer *peer)
         if (request_at(node)->state == SEND_OFFERED)
             abandon(peer, request_at(node));
     unexpected_hurry(peer);
-    receive_fail_hopeless();
-    requests.events++;
+    sources_fail_hopeless();
+    request_pool.events++;
 }
 
 static bool all_have_ended(struct wait *wait)
 {
     (void)wait;
-    return !peers.live && list_is_empty(&requests.to_continue);
+    return !peers.live && list_is_empty(&request_pool.to_continue);
 }
 
 void peers_take_leave(void)

@@ -55,6 +55,7 @@ struct peers {
     unsigned streak;     /* frames taken from it in a row */
     int needing_loop;    /* links whose frames show only after a turn of the loop */
     int live;            /* PEER_CONNECTING or PEER_OPEN */
+    int left;            /* those that peer_has_left */
     size_t grant;        /* each peer's credit to begin with */
     bool leaving;
 };
@@ -87,6 +88,9 @@ static inline bool peer_has_left(const struct peer *peer)
 {
     return peer->finishing || peer->state == PEER_GONE;
 }
+
+/* Whether a message from this rank to itself has yet to arrive. */
+bool peer_has_mail_for_itself(void);
 
 /* Whether a waiter that insists only on `expected` would miss frames without turning the loop. */
 static inline bool peers_need_loop(const struct peer *expected)

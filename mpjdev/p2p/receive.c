@@ -4,96 +4,9 @@
 #include "p2p/target.h"
 #include "p2p/transfer.h"
 #include "p2p/unexpected.h"
-#include "progress/progress.h"
-
-/* How long a wildcard receive waits before it connects to its possible sources, to learn whether
- * they are still there. */
-enum {
-    PATIENCE_MS = 1000
-};
 
 struct match_queue posted = MATCH_QUEUE_INIT(posted, 1);
-static uv_timer_t patience;
-static bool has_met_everyone;
-
-/* ---- Receives that may never be matched ---- */
-
-/* The rank whose leaving means that nothing can match the receive; or NULL. */
-static const struct peer *missing_source(const struct mpjdev_request *request)
-{
-    const struct peer *last = NULL;
-
-    if (request->peer)
-        return peer_has_left(request->peer) ? request->peer : NULL;
-    for (int rank = 0; rank < request->comm->size; rank++) {
-        if (rank == request->comm->rank)
-            continue;
-        last = &peers.all[comm_to_world(request->comm, rank)];
-        if (!peer_has_left(last))
-            return NULL;
-    }
-    return last;
-}
-
-static void fail_if_hopeless(struct mpjdev_request *request)
-{
-    const struct peer *source = missing_source(request);
-
-    if (!source)
-        return;
-    match_remove(&posted, &request->entry);
-    if (!request->peer)
-        request_set_error(request, MPJ_EPEER,
-                          "every other rank, up to rank %d, has finished or died", source->rank);
-    peer_blame(source, request);
-    request->message.size = 0;
-    request_complete(request);
-}
-
-void receive_fail_hopeless(void)
-{
-    LIST_EACH (node, &posted.entries)
-        fail_if_hopeless(request_at(node));
-}
-
-static const struct mpjdev_comm *comm_of_overdue_wildcard(bool *any_wildcard)
-{
-    LIST_EACH (node, &posted.entries) {
-        struct mpjdev_request *request = request_at(node);
-
-        if (request->peer)
-            continue;
-        if (request->overdue && request->comm->size > 1)
-            return request->comm;
-        request->overdue = *any_wildcard = true;
-    }
-    return NULL;
-}
-
-/* Runs twice in PATIENCE_MS, while there are wildcard receives. */
-static void check_on_wildcards(uv_timer_t *timer)
-{
-    bool any_wildcard = false;
-    const struct mpjdev_comm *comm = comm_of_overdue_wildcard(&any_wildcard);
-
-    if (comm || !any_wildcard)
-        uv_timer_stop(timer);
-    has_met_everyone = comm;
-    for (int rank = 0; comm && rank < comm->size; rank++)
-        if (rank != comm->rank)
-            peer_connect(&peers.all[comm_to_world(comm, rank)]);
-}
-
-void receive_watch_sources(struct mpjdev_request *request)
-{
-    request->overdue = false;
-    if (request->peer)
-        peer_connect(request->peer);
-    else if (!has_met_everyone && !uv_is_active((uv_handle_t *)&patience))
-        uv_timer_start(&patience, check_on_wildcards, PATIENCE_MS / 2, PATIENCE_MS / 2);
-    if (request->state == RECEIVE_POSTED)
-        fail_if_hopeless(request);
-}
+static struct list reserved = LIST_INIT(reserved);
 
 /* ---- Matched receives ---- */
 
@@ -170,6 +83,7 @@ static void receive_unexpected(struct mpjdev_request *request, struct message *m
     struct match_key key = message->entry.key;
     struct peer *peer = &peers.all[key.source];
 
+    request->peer = peer;
     switch (message->state) {
     case MESSAGE_ARRIVING:
         request->state = RECEIVE_CLAIMED;
@@ -193,9 +107,33 @@ static void receive_unexpected(struct mpjdev_request *request, struct message *m
 
 void receive_take(struct mpjdev_request *request, struct message *message)
 {
-    request->peer = &peers.all[message->entry.key.source];
     unexpected_remove(message);
     receive_unexpected(request, message);
+}
+
+void receive_reserve(struct mpjdev_request *request, struct message *message)
+{
+    unexpected_remove(message);
+    request->context = message;
+    request_move(request, RECEIVE_RESERVED, &reserved);
+}
+
+void receive_reserved_message(struct mpjdev_request *request)
+{
+    struct message *message = request->context;
+
+    list_remove(&request->entry.node);
+    request_hold_type(request, request->target.body.layout);
+    receive_unexpected(request, message);
+}
+
+void receive_cancel(struct mpjdev_request *request)
+{
+    if (request->state != RECEIVE_POSTED)
+        return;
+    match_remove(&posted, &request->entry);
+    request_set_error(request, MPJ_ECANCELED, "the receive was cancelled");
+    request_complete(request);
 }
 
 /* ---- Arriving messages ---- */
@@ -259,14 +197,18 @@ int receive_on_opening(struct peer *peer, const struct frame_opening *frame)
 
 void receive_start(void)
 {
-    uv_timer_init(&progress.loop, &patience);
+    sources_start();
     unexpected_start(receive_unexpected);
 }
 
 void receive_no_more(void)
 {
     LIST_EACH (node, &posted.entries)
-        match_remove(&posted, match_entry_at(node));
+        receive_cancel(request_at(node));
+    LIST_EACH (node, &reserved) {
+        match_append(&unexpected, &((struct message *)request_at(node)->context)->entry);
+        list_remove(node);
+    }
     unexpected_drop_all();
 }
 
@@ -274,5 +216,5 @@ void receive_stop(void)
 {
     unexpected_stop();
     match_queue_stop(&posted);
-    uv_close((uv_handle_t *)&patience, NULL);
+    sources_stop();
 }

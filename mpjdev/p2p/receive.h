@@ -4,51 +4,60 @@
 #define MPJDEV_RECEIVE_H
 
 #include "p2p/peer.h"
+#include "p2p/sources.h"
 #include "p2p/target.h"
 #include "p2p/unexpected.h"
 
 extern struct match_queue posted;
 
 void receive_start(void);
-/* Drops the posted receives and the unexpected messages, as this rank begins to leave. */
+/* Cancels the posted receives and drops the unexpected messages, as this rank begins to leave. */
 void receive_no_more(void);
 void receive_stop(void);
 
 /* Ends a matched receive: its body is all there, or it has been given an error. */
 void receive_end(struct mpjdev_request *request);
 
-/* Fails the posted receives that no rank is left to match. */
-void receive_fail_hopeless(void);
+/* Ends the receive with MPJ_ECANCELED, if it is still only posted. */
+void receive_cancel(struct mpjdev_request *request);
+
+/* Sets an unexpected message aside for a request; and receives it, once the `target` is set. */
+void receive_reserve(struct mpjdev_request *request, struct message *message);
+void receive_reserved_message(struct mpjdev_request *request);
 
 /* Gives MPJ_OK, MPJ_EFORMAT or MPJ_ENOMEM. */
 int receive_on_opening(struct peer *peer, const struct frame_opening *frame);
 
 /* ---- The way of a short message, inline, and the calls that it leaves by ---- */
 
-/* For a posted receive that does not name a source known to be there. */
-void receive_watch_sources(struct mpjdev_request *request);
 void receive_take(struct mpjdev_request *request, struct message *message);
 void receive_whole_slowly(struct mpjdev_request *request, struct peer *peer, struct match_key key,
                           const uint8_t *bytes, size_t size);
 
+ALWAYS_INLINE void receive_aim(struct mpjdev_request *request, struct match_key wanted)
+{
+    request->is_receive = true;
+    request->peer = wanted.source == MPJDEV_ANY_SOURCE ? NULL : &peers.all[wanted.source];
+    request->entry.key = wanted;
+}
+
 /* For a request whose `comm` and `target` are set. It may be done on return. */
 ALWAYS_INLINE void receive_post(struct mpjdev_request *request, struct match_key wanted)
 {
-    struct peer *peer = wanted.source == MPJDEV_ANY_SOURCE ? NULL : &peers.all[wanted.source];
     struct message *message = unexpected_find(wanted);
 
-    request->is_receive = true;
+    receive_aim(request, wanted);
     request_hold_type(request, request->target.body.layout);
     if (message) {
         receive_take(request, message);
         return;
     }
+
+    const struct peer *peer = request->peer;
     request->state = RECEIVE_POSTED;
-    request->peer = peer;
-    request->entry.key = wanted;
     match_append(&posted, &request->entry);
     if (UNLIKELY(!peer || !peer->link || peer->finishing))
-        receive_watch_sources(request);
+        sources_watch_receive(request);
 }
 
 /* Whether the oldest posted receive could be for this peer. */

@@ -10,20 +10,20 @@ enum {
     MAX_SLABS = INT32_MAX / SLAB_REQUESTS
 };
 
-struct requests requests = {.to_continue = LIST_INIT(requests.to_continue)};
+struct request_pool request_pool = {.to_continue = LIST_INIT(request_pool.to_continue)};
 
 static bool make_room_for_a_slab(void)
 {
-    size_t count = requests.slab_count;
+    size_t count = request_pool.slab_count;
 
     if (count & (count - 1))
         return count < MAX_SLABS;
 
     /* The array doubles whenever its count reaches a power of two. */
     struct mpjdev_request **slabs =
-        reallocarray(requests.slabs, count ? 2 * count : 1, sizeof *slabs);
+        reallocarray(request_pool.slabs, count ? 2 * count : 1, sizeof *slabs);
     if (slabs)
-        requests.slabs = slabs;
+        request_pool.slabs = slabs;
     return slabs;
 }
 
@@ -33,33 +33,34 @@ bool requests_grow(void)
         make_room_for_a_slab() ? calloc(SLAB_REQUESTS, sizeof *slab) : NULL;
 
     if (!slab) {
-        mpj_set_error("no memory for more than %zu requests", requests.slab_count * SLAB_REQUESTS);
+        mpj_set_error("no memory for more than %zu requests",
+                      request_pool.slab_count * SLAB_REQUESTS);
         return false;
     }
     for (size_t i = SLAB_REQUESTS; i-- > 0;) {
-        slab[i].id = (uint32_t)(requests.slab_count * SLAB_REQUESTS + i + 1);
+        slab[i].id = (uint32_t)(request_pool.slab_count * SLAB_REQUESTS + i + 1);
         list_init(&slab[i].entry.node);
         request_free(&slab[i]);
     }
-    requests.slabs[requests.slab_count++] = slab;
+    request_pool.slabs[request_pool.slab_count++] = slab;
     return true;
 }
 
 void requests_stop(void)
 {
-    for (size_t slab = 0; slab < requests.slab_count; slab++) {
+    for (size_t slab = 0; slab < request_pool.slab_count; slab++) {
         for (size_t i = 0; i < SLAB_REQUESTS; i++)
-            request_tidy(&requests.slabs[slab][i]);
-        free(requests.slabs[slab]);
+            request_tidy(&request_pool.slabs[slab][i]);
+        free(request_pool.slabs[slab]);
     }
-    free(requests.slabs);
-    requests = (struct requests){.to_continue = LIST_INIT(requests.to_continue)};
+    free(request_pool.slabs);
+    request_pool = (struct request_pool){.to_continue = LIST_INIT(request_pool.to_continue)};
 }
 
 void requests_continue(void)
 {
-    while (!list_is_empty(&requests.to_continue)) {
-        struct mpjdev_request *request = request_at(requests.to_continue.next);
+    while (!list_is_empty(&request_pool.to_continue)) {
+        struct mpjdev_request *request = request_at(request_pool.to_continue.next);
 
         list_remove(&request->entry.node);
         request->then(request);
@@ -68,9 +69,9 @@ void requests_continue(void)
 
 struct mpjdev_request *request_by_id(uint64_t id)
 {
-    if (!id || id > requests.slab_count * SLAB_REQUESTS)
+    if (!id || id > request_pool.slab_count * SLAB_REQUESTS)
         return NULL;
-    return &requests.slabs[(id - 1) / SLAB_REQUESTS][(id - 1) % SLAB_REQUESTS];
+    return &request_pool.slabs[(id - 1) / SLAB_REQUESTS][(id - 1) % SLAB_REQUESTS];
 }
 
 void request_set_error(struct mpjdev_request *request, int code, const char *format, ...)

@@ -18,10 +18,11 @@ enum request_state {
     SEND_SUPPLYING, /* in `transfers`, giving what was asked for */
     SEND_SUPPLIED,  /* in `parked`, while the receiver reads its own part */
 
-    RECEIVE_POSTED,  /* in the posted queue */
-    RECEIVE_FILLING, /* in `parked`, while the sender gives the body */
-    RECEIVE_PULLING, /* in `transfers`, reading its own part from the sender's memory */
-    RECEIVE_CLAIMED, /* in no list, while its message is being taken in */
+    RECEIVE_POSTED,   /* in the posted queue */
+    RECEIVE_FILLING,  /* in `parked`, while the sender gives the body */
+    RECEIVE_PULLING,  /* in `transfers`, reading its own part from the sender's memory */
+    RECEIVE_RESERVED, /* among those of matched probes, with its message as `context` */
+    RECEIVE_CLAIMED,  /* in no list, while its message is being taken in */
 
     LOAN_OUT, /* in `loans` */
 };
@@ -50,6 +51,7 @@ struct mpjdev_request {
     bool overdue;        /* a wildcard receive that has been found waiting before */
     bool fills_buffer;   /* a receive that has begun to fill its buffer */
     bool synchronous;    /* a send that ends only once it is matched */
+    bool withdrawn;      /* a send that has been cancelled, perhaps too late */
     bool announced;      /* a send whose body may be asked for */
     bool awaits_verdict; /* a send that is under way, and also needs a TAKEN or an ASK_REST */
     int error;
@@ -79,7 +81,7 @@ struct mpjdev_request {
     void *context;
 };
 
-struct requests {
+struct request_pool {
     unsigned events; /* counts every change that a waiter may be waiting for */
     struct mpjdev_request *spare;
     struct list to_continue; /* done, with a `then` still to call */
@@ -88,7 +90,7 @@ struct requests {
     size_t slab_count;
 };
 
-extern struct requests requests;
+extern struct request_pool request_pool;
 
 /* Frees every request, wherever it is. */
 void requests_stop(void);
@@ -113,11 +115,11 @@ static inline struct mpjdev_request *request_at(struct list *node)
 /* NULL, with the last error set, if memory is short. Its maker sets the fields that it will use. */
 static inline struct mpjdev_request *request_new(void)
 {
-    if (UNLIKELY(!requests.spare) && !requests_grow())
+    if (UNLIKELY(!request_pool.spare) && !requests_grow())
         return NULL;
 
-    struct mpjdev_request *request = requests.spare;
-    requests.spare = request->context;
+    struct mpjdev_request *request = request_pool.spare;
+    request_pool.spare = request->context;
     request->state = REQUEST_NEW;
     return request;
 }
@@ -139,8 +141,8 @@ static inline void request_free(struct mpjdev_request *request)
         request_tidy(request);
     request->state = REQUEST_FREE;
     request->then = NULL;
-    request->context = requests.spare;
-    requests.spare = request;
+    request->context = request_pool.spare;
+    request_pool.spare = request;
 }
 
 static inline void request_move(struct mpjdev_request *request, enum request_state state,
@@ -154,9 +156,19 @@ static inline void request_move(struct mpjdev_request *request, enum request_sta
 static inline void request_complete(struct mpjdev_request *request)
 {
     request->state = REQUEST_DONE;
-    requests.events++;
+    request_pool.events++;
     if (request->then)
-        list_append(&requests.to_continue, &request->entry.node);
+        list_append(&request_pool.to_continue, &request->entry.node);
+}
+
+/* Sets `then`, and calls it at once if the request is already done. */
+static inline void request_then(struct mpjdev_request *request,
+                                void (*then)(struct mpjdev_request *), void *context)
+{
+    request->then = then;
+    request->context = context;
+    if (request->state == REQUEST_DONE)
+        then(request);
 }
 
 /* Whether it is done, for a caller that waits for that. */
@@ -165,7 +177,7 @@ static inline bool request_poll(const struct mpjdev_request *request)
     if (request->state == REQUEST_DONE)
         return true;
     if (!request->is_receive)
-        requests.send_is_awaited = true;
+        request_pool.send_is_awaited = true;
     return false;
 }
 

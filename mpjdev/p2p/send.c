@@ -26,7 +26,7 @@ void send_start(struct mpjdev_request *request, struct match_key key,
     request->entry.key = key;
     request->is_receive = false;
     request->synchronous = synchronous;
-    request->announced = request->awaits_verdict = false;
+    request->announced = request->awaits_verdict = request->withdrawn = false;
     request->peer = peer;
     request->message = *message;
     request->storage = storage;
@@ -51,6 +51,22 @@ void send_end(struct mpjdev_request *request)
     request_complete(request);
 }
 
+static void end_cancelled(struct mpjdev_request *request)
+{
+    request_set_error(request, MPJ_ECANCELED, "the send with tag %d was cancelled",
+                      request->entry.key.tag);
+    send_end(request);
+}
+
+void send_cancel(struct mpjdev_request *request)
+{
+    request->withdrawn = true;
+    if (request->state == SEND_QUEUED)
+        end_cancelled(request);
+    else if (request->state == SEND_OFFERED)
+        peer_tell(request->peer, (struct frame_control){.kind = FRAME_CANCEL, .id = request->id});
+}
+
 /* ---- Beginning a message ---- */
 
 static struct frame_opening opening_of(const struct mpjdev_request *request, enum frame_kind kind,
@@ -67,10 +83,13 @@ static struct frame_opening opening_of(const struct mpjdev_request *request, enu
 
 static void await_reply_or_end(struct mpjdev_request *request, bool awaits_reply)
 {
-    if (awaits_reply)
-        request_move(request, SEND_OFFERED, &request->peer->parked);
-    else
+    if (!awaits_reply) {
         send_end(request);
+        return;
+    }
+    request_move(request, SEND_OFFERED, &request->peer->parked);
+    if (request->withdrawn)
+        send_cancel(request);
 }
 
 static void publish_opening(struct peer *peer, void *room, struct frame_opening opening, bool more)
@@ -220,5 +239,10 @@ int send_on_reply(struct peer *peer, const struct frame_control *reply)
         return MPJ_EFORMAT;
     if (reply->kind == FRAME_ASK)
         return on_ask(request, reply);
-    return on_verdict(request, reply->kind == FRAME_TAKEN);
+    if (reply->kind != FRAME_CANCELLED)
+        return on_verdict(request, reply->kind == FRAME_TAKEN);
+    if (request->state != SEND_OFFERED || !request->withdrawn)
+        return MPJ_EFORMAT;
+    end_cancelled(request);
+    return MPJ_OK;
 }

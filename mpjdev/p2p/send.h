@@ -12,6 +12,9 @@ void send_start(struct mpjdev_request *request, struct match_key key,
 /* Ends a send, well or with the error that it has been given. */
 void send_end(struct mpjdev_request *request);
 
+/* Withdraws a send if it still can. That may take an answer from the receiver. */
+void send_cancel(struct mpjdev_request *request);
+
 /* Does the next part of the first of a peer's `openings`. False if there is no room. */
 bool send_push_opening(struct mpjdev_request *request);
 

@@ -38,7 +38,7 @@ static struct message *message_new(struct match_key key, const struct announceme
     *message = (struct message){.entry.key = key, .announcement = *announcement};
     list_init(&message->offer_node);
     match_append(&unexpected, &message->entry);
-    requests.events++;
+    request_pool.events++;
     return message;
 }
 
@@ -62,6 +62,26 @@ void unexpected_free(struct message *message)
 {
     drop_contents(message);
     free(message);
+}
+
+void unexpected_cancel(struct peer *peer, uint32_t send)
+{
+    /* A rank that is leaving has answered for all its messages at once. */
+    if (peers.leaving || !send)
+        return;
+    for (struct list *node = unexpected.entries.previous; node != &unexpected.entries;
+         node = node->previous) {
+        struct message *message = (struct message *)match_entry_at(node);
+
+        if (message->announcement.send != send || sender_of(message) != peer)
+            continue;
+        if (message->state != MESSAGE_ARRIVING) {
+            unexpected_remove(message);
+            unexpected_free(message);
+            peer_tell(peer, (struct frame_control){.kind = FRAME_CANCELLED, .id = send});
+        }
+        return;
+    }
 }
 
 /* ---- Bodies that arrive before their receive ---- */
@@ -157,7 +177,7 @@ void unexpected_take_in(void)
 
 void unexpected_take_in_if_stuck(void)
 {
-    if (requests.send_is_awaited)
+    if (request_pool.send_is_awaited)
         take_in_from(&patient);
 }
 

@@ -66,6 +66,9 @@ int unexpected_add_loan(struct match_key key, const struct announcement *opening
 /* For a message that has been removed, and is not arriving. */
 void unexpected_free(struct message *message);
 
+/* Forgets the message of that send, and says so, if it is still here unanswered. */
+void unexpected_cancel(struct peer *peer, uint32_t send);
+
 void unexpected_take_in(void);
 void unexpected_take_in_if_stuck(void);
 /* Takes in what a finishing peer has announced, without waiting to be stuck. */

@@ -2,6 +2,7 @@
  * stands still, the helper takes over, and has no timer until the application is back. */
 #include "progress/helper.h"
 
+#include "progress/descriptor.h"
 #include "progress/progress.h"
 
 #include <mpj_error.h>
@@ -47,6 +48,7 @@ static void take_over(void)
         if (!progress_step(NULL))
             progress_sleep(&progress.helper, -1);
         atomic_store(&progress.helper.asleep, false);
+        descriptor_raise_on_news();
     }
     lock_release();
 }

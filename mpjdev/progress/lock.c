@@ -19,6 +19,16 @@ void lock_start(void)
     lock.can_bias = !syscall(SYS_membarrier, MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED, 0, 0);
 }
 
+void lock_end_bias(void)
+{
+    lock.can_bias = false;
+    /* Taking the mutex revokes the bias, for the owner as for anyone. */
+    if (!lock.by_mutex) {
+        lock_leave_bias();
+        lock_take_mutex();
+    }
+}
+
 static void revoke_bias(void)
 {
     atomic_store(&lock.biased, false);

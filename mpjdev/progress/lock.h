@@ -31,6 +31,8 @@ extern _Thread_local bool lock_is_mine __attribute__((tls_model("initial-exec"))
 
 /* Makes the calling thread the owner. */
 void lock_start(void);
+/* For the holder, who may lose the lock for a moment: everyone takes the mutex from now on. */
+void lock_end_bias(void);
 void lock_take_mutex(void);
 /* With `may_bias`, the holder vouches for the invariant. */
 void lock_release_mutex(bool may_bias);

@@ -4,15 +4,11 @@
 #include "lend/loan.h"
 #include "p2p/peer.h"
 #include "p2p/unexpected.h"
+#include "progress/descriptor.h"
 
 #include <errno.h>
 #include <poll.h>
 #include <sys/eventfd.h>
-
-/* How much a caller that only passes through does for its peers, once a millisecond. */
-enum {
-    STEPS_PER_VISIT = 256
-};
 
 struct progress progress = {.news = PTHREAD_COND_INITIALIZER};
 
@@ -46,6 +42,7 @@ int progress_start(bool spins)
 
 void progress_stop(void)
 {
+    descriptor_close();
     close(progress.driver.wake_fd);
     close(progress.helper.wake_fd);
     uv_close((uv_handle_t *)&keep_alive, NULL);
@@ -61,6 +58,7 @@ void progress_turn(void)
     for (int i = 0; i < devices.count; i++)
         devices.open[i]->transport->flush(devices.open[i]);
     uv_run(&progress.loop, UV_RUN_NOWAIT);
+    descriptor_raise_on_news();
 }
 
 /* Gives the chores that it did. */
@@ -82,11 +80,18 @@ bool progress_step(struct peer *expected)
 
     bool worked = !list_is_empty(&peers.busy) && peers_push();
     worked |= peers_pull(expected);
-    if (!list_is_empty(&requests.to_continue)) {
+    if (!list_is_empty(&request_pool.to_continue)) {
         requests_continue();
         return true;
     }
     return worked;
+}
+
+void progress_visit(void)
+{
+    for (int step = 0; step < STEPS_PER_VISIT && progress_step(NULL); step++)
+        continue;
+    progress_flush_held();
 }
 
 /* ---- Sleeping and waking ---- */
@@ -133,17 +138,21 @@ static int sooner(int timeout_ms, int other_ms)
     return timeout_ms < 0 || (other_ms >= 0 && other_ms < timeout_ms) ? other_ms : timeout_ms;
 }
 
-bool progress_sleep(struct sleeper *sleeper, int timeout_ms)
+bool progress_arm(void)
 {
     bool wants_room = !list_is_empty(&peers.busy);
-    unsigned events = requests.events;
+    unsigned events = request_pool.events;
 
     arm(wants_room ? XDEV_ON_FRAME_OR_ROOM : XDEV_ON_FRAME);
     progress_turn();
-    if (progress_step(NULL) || events != requests.events ||
-        wants_room == list_is_empty(&peers.busy))
-        return false;
+    return !progress_step(NULL) && events == request_pool.events &&
+           wants_room != list_is_empty(&peers.busy);
+}
 
+bool progress_sleep(struct sleeper *sleeper, int timeout_ms)
+{
+    if (!progress_arm())
+        return false;
     timeout_ms = sooner(timeout_ms, uv_backend_timeout(&progress.loop));
     atomic_store(&sleeper->asleep, true);
     if (atomic_load(&progress.chores))
@@ -156,15 +165,13 @@ bool progress_sleep(struct sleeper *sleeper, int timeout_ms)
 
 void progress_leave_slowly(void)
 {
-    if (progress_has_chores() && (do_chores() & CHORE_TURN)) {
-        for (int step = 0; step < STEPS_PER_VISIT && progress_step(NULL); step++)
-            continue;
-        progress_flush_held();
-    }
+    if (progress_has_chores() && (do_chores() & CHORE_TURN))
+        progress_visit();
     if (!lock.by_mutex) {
         lock_leave_bias();
         return;
     }
+    descriptor_raise_on_news();
     /* While there is a driver the helper has no duty, and may sleep on. */
     sleeper_wake(progress.has_driver ? &progress.driver : &progress.helper);
     lock_release_mutex(!progress.has_driver && !progress.followers);

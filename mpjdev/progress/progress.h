@@ -14,6 +14,11 @@
 
 struct peer;
 
+/* The most that a caller does for its peers when it is only passing through. */
+enum {
+    STEPS_PER_VISIT = 256
+};
+
 /* Work that a thread without the lock asks of whoever has it next. */
 enum chore {
     CHORE_TURN = 1,         /* a busy caller should turn the loop and look at every link */
@@ -75,7 +80,14 @@ static inline void progress_flush_held(void)
         dev->transport->flush(dev);
 }
 
-/* Arms the doorbells and sleeps, unlocked, unless a last look finds work, when it gives false. */
+/* Steps until there is nothing to do, or for STEPS_PER_VISIT. */
+void progress_visit(void);
+
+/* Arms the doorbells and takes a last look. True if that found nothing, so that the loop's
+ * descriptor will tell of whatever comes. */
+bool progress_arm(void);
+
+/* Sleeps, unlocked, if progress_arm allows it; otherwise gives false. */
 bool progress_sleep(struct sleeper *sleeper, int timeout_ms);
 void progress_disarm(void);
 

@@ -4,6 +4,7 @@
 #include "boot/settings.h"
 #include "p2p/unexpected.h"
 
+#include <limits.h>
 #include <sched.h>
 
 enum {
@@ -28,20 +29,35 @@ static void hand_over_lock(void)
     lock_take();
 }
 
-static void fall_asleep(void)
+/* Rounded up, so that a sleep does not end just short of the deadline; -1 if there is none. */
+static int milliseconds_left(const struct wait *wait, uint64_t now)
+{
+    if (!wait->deadline_ns)
+        return -1;
+
+    uint64_t left = wait->deadline_ns > now ? (wait->deadline_ns - now + 999999) / 1000000 : 0;
+    return left < INT_MAX ? (int)left : INT_MAX;
+}
+
+static bool is_overdue(const struct wait *wait)
+{
+    return UNLIKELY(wait->deadline_ns) && uv_hrtime() >= wait->deadline_ns;
+}
+
+static void fall_asleep(int timeout_ms)
 {
     unexpected_take_in_if_stuck();
-    if (progress_sleep(&progress.driver, -1)) {
+    if (progress_sleep(&progress.driver, timeout_ms)) {
         atomic_store(&progress.driver.asleep, false);
         uv_run(&progress.loop, UV_RUN_NOWAIT);
     }
     progress_disarm();
 }
 
-static void idle(struct idleness *idleness, const struct peer *expected)
+static void idle(struct idleness *idleness, const struct wait *wait)
 {
     progress_flush_held();
-    if (peers_need_loop(expected))
+    if (peers_need_loop(wait->expected))
         uv_run(&progress.loop, UV_RUN_NOWAIT);
     if (++idleness->spins % SPINS_PER_CLOCK_READ && progress.spins) {
         wait_relax();
@@ -55,7 +71,7 @@ static void idle(struct idleness *idleness, const struct peer *expected)
         idleness->next_turn_ns = now + TURN_INTERVAL_NS;
     }
     if (now - idleness->since_ns >= settings.spin_us * 1000) {
-        fall_asleep();
+        fall_asleep(milliseconds_left(wait, now));
     } else if (now >= idleness->next_turn_ns) {
         idleness->next_turn_ns = now + TURN_INTERVAL_NS;
         progress_turn();
@@ -75,7 +91,7 @@ static void tell_followers(void)
 ALWAYS_INLINE void drive(struct wait *wait, bool (*is_over)(struct wait *))
 {
     struct idleness idleness = {0};
-    unsigned events = requests.events;
+    unsigned events = request_pool.events;
 
     progress.has_driver = true;
     if (progress.armed)
@@ -85,31 +101,34 @@ ALWAYS_INLINE void drive(struct wait *wait, bool (*is_over)(struct wait *))
         if (progress_step(wait->expected))
             idleness = (struct idleness){0};
         else
-            idle(&idleness, wait->expected);
+            idle(&idleness, wait);
         if (lock_is_wanted())
             hand_over_lock();
-        if (events == requests.events)
+        if (events == request_pool.events && !is_overdue(wait))
             continue;
-        events = requests.events;
+        events = request_pool.events;
         progress_beat();
         tell_followers();
-        requests.send_is_awaited = false; /* until the waiters have looked again */
-        if (is_over(wait))
+        request_pool.send_is_awaited = false; /* until the waiters have looked again */
+        if (is_over(wait) || is_overdue(wait))
             break;
     }
     progress.has_driver = false;
 }
 
-/* Gives true if the wait is over, and false if the driver's place is free. */
+/* Gives true if the wait is over or overdue, and false if the driver's place is free. */
 static bool follow(struct wait *wait)
 {
+    struct timespec deadline = {(time_t)(wait->deadline_ns / 1000000000),
+                                (long)(wait->deadline_ns % 1000000000)};
+
     progress.followers++;
-    while (progress.has_driver && !wait->is_over(wait)) {
+    while (progress.has_driver && !wait->is_over(wait) && !is_overdue(wait)) {
         sleeper_wake(&progress.driver);
-        lock_await(&progress.news, NULL);
+        lock_await(&progress.news, wait->deadline_ns ? &deadline : NULL);
     }
     progress.followers--;
-    return wait->is_over(wait);
+    return progress.has_driver || wait->is_over(wait);
 }
 
 /* Inlined into its two callers, so that the commonest wait makes no indirect call. */
@@ -121,9 +140,41 @@ ALWAYS_INLINE void await(struct wait *wait, bool (*is_over)(struct wait *))
     progress_flush_held();
 }
 
-void wait_until_over(struct wait *wait)
+bool wait_until_over(struct wait *wait)
 {
     await(wait, wait->is_over);
+    return !wait->deadline_ns || wait->is_over(wait) || wait_look(wait);
+}
+
+static bool step_until_over(struct wait *wait)
+{
+    if (peers_need_loop(wait->expected))
+        uv_run(&progress.loop, UV_RUN_NOWAIT);
+    peers_expect(wait->expected);
+    for (int step = 0; step < STEPS_PER_VISIT; step++) {
+        unsigned events = request_pool.events;
+
+        if (!progress_step(wait->expected))
+            break;
+        if (events != request_pool.events && wait->is_over(wait))
+            return true;
+    }
+    return wait->is_over(wait);
+}
+
+bool wait_look(struct wait *wait)
+{
+    bool was_awaited = request_pool.send_is_awaited;
+    bool is_over = wait->is_over(wait) || step_until_over(wait);
+
+    if (!is_over)
+        unexpected_take_in_if_stuck();
+    request_pool.send_is_awaited = was_awaited;
+    progress_flush_held();
+    /* A caller that looks again and again is spinning too. */
+    if (!is_over && !progress.spins)
+        sched_yield();
+    return is_over;
 }
 
 struct request_wait {
@@ -138,5 +189,6 @@ static bool request_is_over(struct wait *wait)
 
 void wait_for_request(struct mpjdev_request *request)
 {
-    await(&(struct request_wait){{request_is_over, request->peer}, request}.wait, request_is_over);
+    await(&(struct request_wait){{request_is_over, request->peer, 0}, request}.wait,
+          request_is_over);
 }

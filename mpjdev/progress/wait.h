@@ -9,6 +9,7 @@ struct wait {
     /* Asked again after every change. It must be cheap, and may update `expected`. */
     bool (*is_over)(struct wait *wait);
     struct peer *expected; /* whose frame is likely to end the wait; or NULL */
+    uint64_t deadline_ns;  /* on the clock of uv_hrtime; 0 for none */
 };
 
 /* For a spinning loop. It keeps the processor from running ahead with loads that the awaited store
@@ -22,8 +23,11 @@ static inline void wait_relax(void)
 #endif
 }
 
-/* Returns once wait->is_over. Other threads get the lock meanwhile. */
-void wait_until_over(struct wait *wait);
+/* Gives true once wait->is_over, or false at the deadline. Other threads get the lock meanwhile. */
+bool wait_until_over(struct wait *wait);
+
+/* Makes what progress there is to make without blocking, and gives wait->is_over. */
+bool wait_look(struct wait *wait);
 
 /* Returns once the request is done. */
 void wait_for_request(struct mpjdev_request *request);

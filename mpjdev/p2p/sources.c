@@ -1,0 +1,127 @@
+#include "p2p/sources.h"
+
+#include "p2p/receive.h"
+#include "progress/progress.h"
+
+enum {
+    PATIENCE_MS = 1000
+};
+
+static struct list probes = LIST_INIT(probes);
+static uv_timer_t patience;
+static bool has_met_everyone;
+
+/* The rank whose leaving means that nothing can match the request; or NULL. */
+static const struct peer *missing_source(const struct mpjdev_request *request)
+{
+    const struct peer *last = NULL;
+
+    if (request->peer)
+        return peer_has_left(request->peer) ? request->peer : NULL;
+    for (int rank = 0; rank < request->comm->size; rank++) {
+        if (rank == request->comm->rank)
+            continue;
+        last = &peers.all[comm_to_world(request->comm, rank)];
+        if (!peer_has_left(last))
+            return NULL;
+    }
+    /* What this rank has sent to itself may still be on its way. */
+    return last && !peer_has_mail_for_itself() ? last : NULL;
+}
+
+bool sources_have_left(const struct mpjdev_request *request)
+{
+    return missing_source(request);
+}
+
+void sources_blame(struct mpjdev_request *request)
+{
+    const struct peer *source = missing_source(request);
+
+    if (!request->peer)
+        request_set_error(request, MPJ_EPEER,
+                          "every other rank, up to rank %d, has finished or died", source->rank);
+    peer_blame(source, request);
+    request->message.size = 0;
+}
+
+static void fail_if_hopeless(struct mpjdev_request *request)
+{
+    if (!sources_have_left(request))
+        return;
+    match_remove(&posted, &request->entry);
+    sources_blame(request);
+    request_complete(request);
+}
+
+void sources_fail_hopeless(void)
+{
+    LIST_EACH (node, &posted.entries)
+        fail_if_hopeless(request_at(node));
+}
+
+/* ---- Connecting ---- */
+
+/* Marks each wildcard in the list, and gives the communicator of one that was already marked. */
+static const struct mpjdev_comm *find_overdue(struct list *list, bool *any_wildcard)
+{
+    LIST_EACH (node, list) {
+        struct mpjdev_request *request = request_at(node);
+
+        if (request->peer || request->comm->size == 1)
+            continue;
+        *any_wildcard = true;
+        if (request->overdue)
+            return request->comm;
+        request->overdue = true;
+    }
+    return NULL;
+}
+
+/* Runs twice in PATIENCE_MS, while there are wildcards. */
+static void check_on_wildcards(uv_timer_t *timer)
+{
+    bool any_wildcard = false;
+    const struct mpjdev_comm *comm = find_overdue(&probes, &any_wildcard);
+
+    if (!comm)
+        comm = find_overdue(&posted.entries, &any_wildcard);
+    if (comm || !any_wildcard)
+        uv_timer_stop(timer);
+    has_met_everyone = comm;
+    for (int rank = 0; comm && rank < comm->size; rank++)
+        if (rank != comm->rank)
+            peer_connect(&peers.all[comm_to_world(comm, rank)]);
+}
+
+static void watch(struct mpjdev_request *request)
+{
+    request->overdue = false;
+    if (request->peer)
+        peer_connect(request->peer);
+    else if (!has_met_everyone && !uv_is_active((uv_handle_t *)&patience))
+        uv_timer_start(&patience, check_on_wildcards, PATIENCE_MS / 2, PATIENCE_MS / 2);
+}
+
+void sources_watch_receive(struct mpjdev_request *request)
+{
+    watch(request);
+    if (request->state == RECEIVE_POSTED)
+        fail_if_hopeless(request);
+}
+
+void sources_watch_probe(struct mpjdev_request *request)
+{
+    list_append(&probes, &request->entry.node);
+    watch(request);
+}
+
+void sources_start(void)
+{
+    uv_timer_init(&progress.loop, &patience);
+}
+
+void sources_stop(void)
+{
+    uv_close((uv_handle_t *)&patience, NULL);
+}
