@@ -8,5 +8,6 @@ if libuv_dep.found()
   subdir('engine')
   subdir('pmi')
   subdir('mpjdev')
+  subdir('calls')
   subdir('mpjexec')
 endif
