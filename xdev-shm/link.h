@@ -35,13 +35,14 @@ struct shm_link {
     bool caught_up;                 /* the last look at it found nothing */
     struct read_position *position; /* where the peer sees `read`, a little late */
 
-    struct slot *baton;
+    struct baton *baton;
+    uint32_t baton_size; /* of the last frame that the peer put in it */
     uint32_t side; /* 1 for the lower rank, which holds the baton first: a zeroed one is as if from
                       side 0 */
     bool holds_baton, shows_baton;
     unsigned answer_time; /* what an answer usually takes, in fractions of a look */
     unsigned looks_left;  /* until the first look at the baton since it was passed, which is 1 */
-    uint8_t baton_frame[SLOT_PAYLOAD];
+    uint8_t baton_frame[BATON_PAYLOAD];
 
     unsigned bells_due; /* what has happened since the last flush that the peer may sleep on */
     uint64_t rung;      /* the peer's doorbell as last rung: once for each arming is enough */

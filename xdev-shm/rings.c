@@ -1,10 +1,10 @@
 /* Moves a link's frames: through a single-writer ring in each direction, and through the baton.
  *
  * A frame in a ring crosses twice between the cores, since the writer must first take the slot's
- * cache line from the reader that polls it. The baton is one slot that both sides share, written
- * by whichever last read it. An answer goes back in the line that brought the question, which made
- * a round trip between distant cores 40% shorter. Its sequence gives the writer's side, and the
- * position in that side's ring before which its frame belongs. */
+ * cache line from the reader that polls it. The baton is one longer slot that both sides share,
+ * written by whichever last read it. An answer goes back in the line that brought the question,
+ * which made a round trip between distant cores 40% shorter. Its sequence gives the writer's side,
+ * and the position in that side's ring before which its frame belongs. */
 #include "doorbell.h"
 #include "link.h"
 
@@ -51,7 +51,7 @@ static uint32_t baton_sequence(uint32_t position, uint32_t side)
 
 static bool goes_by_baton(const struct shm_link *link, size_t size)
 {
-    return link->holds_baton && size <= SLOT_PAYLOAD;
+    return link->holds_baton && size <= BATON_PAYLOAD;
 }
 
 static bool ring_has_room(struct shm_link *link)
@@ -90,11 +90,10 @@ void *rings_reserve(struct xdev_link *base, size_t size)
     return next_slot(link)->payload;
 }
 
-static void seal(struct slot *slot, size_t size, uint32_t sequence)
+static void seal(_Atomic uint32_t *place, uint32_t sequence)
 {
-    slot->size = (uint32_t)size;
     /* Release: pairs with the acquire in has_sequence, which then sees the frame. */
-    atomic_store_explicit(&slot->sequence, sequence, memory_order_release);
+    atomic_store_explicit(place, sequence, memory_order_release);
 }
 
 void rings_publish(struct xdev_link *base, size_t size, bool more)
@@ -103,7 +102,8 @@ void rings_publish(struct xdev_link *base, size_t size, bool more)
 
     (void)more;
     if (goes_by_baton(link, size)) {
-        seal(link->baton, size, baton_sequence(link->written, link->side));
+        link->baton->size = (uint32_t)size;
+        seal(&link->baton->sequence, baton_sequence(link->written, link->side));
         link->holds_baton = false;
         link->looks_left = 1 + link->answer_time / FRACTIONS;
     } else {
@@ -111,7 +111,8 @@ void rings_publish(struct xdev_link *base, size_t size, bool more)
 
         if (size > SLOT_PAYLOAD)
             slot->bulk_offset = link->reserved;
-        seal(slot, size, ++link->written);
+        slot->size = (uint32_t)size;
+        seal(&slot->sequence, ++link->written);
         __builtin_prefetch(&link->out[(link->written + WRITER_LOOKAHEAD) & link->out_mask], 1);
     }
     doorbell_notify(link, BELL_FRAME);
@@ -119,10 +120,10 @@ void rings_publish(struct xdev_link *base, size_t size, bool more)
 
 /* ---- Reading ---- */
 
-static bool has_sequence(const struct slot *slot, uint32_t sequence)
+static bool has_sequence(const _Atomic uint32_t *place, uint32_t sequence)
 {
     /* Acquire: pairs with the release in seal. */
-    return atomic_load_explicit(&slot->sequence, memory_order_acquire) == sequence;
+    return atomic_load_explicit(place, memory_order_acquire) == sequence;
 }
 
 /* A look before the answer is written takes the line away from its writer, and so costs two more
@@ -135,7 +136,12 @@ static bool baton_is_back(struct shm_link *link, bool may_hold_back)
         return false;
     }
 
-    bool is_back = has_sequence(link->baton, baton_sequence(link->read, !link->side));
+    /* An answer is likely to be as long as the last, and its lines can then all cross at once. */
+    for (uint32_t at = SLOT_PAYLOAD; at < link->baton_size && link->looks_left == 1;
+         at += CACHE_LINE)
+        __builtin_prefetch(&link->baton->payload[at], 1);
+
+    bool is_back = has_sequence(&link->baton->sequence, baton_sequence(link->read, !link->side));
     if (link->looks_left == 1 && is_back)
         link->answer_time -= link->answer_time > 0;
     else if (link->looks_left == 1 && link->answer_time < LONGEST_ANSWER)
@@ -147,8 +153,11 @@ static bool baton_is_back(struct shm_link *link, bool may_hold_back)
 /* The peer polls the baton too, and would take its line away in the middle of the reading. */
 static void show_baton(struct shm_link *link, struct xdev_frame *frame)
 {
+    link->baton_size = link->baton->size;
     memcpy(link->baton_frame, link->baton->payload, SLOT_PAYLOAD);
-    *frame = (struct xdev_frame){link->baton_frame, link->baton->size};
+    for (uint32_t at = SLOT_PAYLOAD; at < link->baton_size; at += CACHE_LINE)
+        memcpy(link->baton_frame + at, link->baton->payload + at, CACHE_LINE);
+    *frame = (struct xdev_frame){link->baton_frame, link->baton_size};
     link->shows_baton = true;
 }
 
@@ -177,7 +186,7 @@ int rings_peek(struct xdev_link *base, struct xdev_frame *frame, bool insist)
     struct shm_link *link = (struct shm_link *)base;
     const struct slot *slot = &link->in[link->read & link->in_mask];
     /* The ring first: whoever sees a slot then sees a baton that was written before it. */
-    bool slot_is_full = has_sequence(slot, link->read + 1);
+    bool slot_is_full = has_sequence(&slot->sequence, link->read + 1);
 
     if (!link->holds_baton && baton_is_back(link, insist && !slot_is_full && !link->hung_up) &&
         !link->is_shut_down) {

@@ -28,7 +28,7 @@ static struct layout layout_of(const struct segment_header *header)
     struct layout layout;
 
     layout.batons = whole_pages(sizeof *header + header->ranks * sizeof(struct read_position));
-    layout.rings = whole_pages(layout.batons + header->ranks * sizeof(struct slot));
+    layout.rings = whole_pages(layout.batons + header->ranks * sizeof(struct baton));
     layout.bulk = whole_pages(layout.rings + header->ranks * header->ring_slots * CACHE_LINE);
     layout.space = whole_pages(layout.bulk + BULK_BYTES);
     layout.size = layout.space + header->space_bytes;
@@ -52,7 +52,7 @@ static int map(int fd, const struct segment_header *header, int protection, stru
         (struct xdev_space){mapping, mapping->bytes + layout.space, header->space_bytes, -1};
     segment->header = (struct segment_header *)(void *)mapping->bytes;
     segment->positions = (struct read_position *)(segment->header + 1);
-    segment->batons = (struct slot *)(void *)(mapping->bytes + layout.batons);
+    segment->batons = (struct baton *)(void *)(mapping->bytes + layout.batons);
     segment->rings = (struct slot *)(void *)(mapping->bytes + layout.rings);
     segment->bulk = mapping->bytes + layout.bulk;
     return MPJ_OK;

@@ -14,6 +14,8 @@
 enum {
     CACHE_LINE = 64,
     SLOT_PAYLOAD = CACHE_LINE - 8,
+    BATON_LINES = 4,
+    BATON_PAYLOAD = BATON_LINES * CACHE_LINE - 8,
     BULK_BLOCKS = 32,
     BULK_BLOCK_BYTES = 68 * 1024,
     BULK_BYTES = BULK_BLOCKS * BULK_BLOCK_BYTES,
@@ -27,6 +29,13 @@ struct slot {
         uint8_t payload[SLOT_PAYLOAD];
         uint32_t bulk_offset; /* of a frame too long for the slot */
     };
+};
+
+/* The slot that two ranks write in turn. Only the lines that a frame fills change hands. */
+struct baton {
+    alignas(BATON_LINES *CACHE_LINE) _Atomic uint32_t sequence;
+    uint32_t size;
+    uint8_t payload[BATON_PAYLOAD];
 };
 
 /* How many frames the owner has consumed from one peer's ring. */
@@ -47,7 +56,7 @@ struct segment {
     struct xdev_space space; /* its mapping is that of the whole segment */
     struct segment_header *header;
     struct read_position *positions;
-    struct slot *batons;
+    struct baton *batons;
     struct slot *rings;
     uint8_t *bulk;
 };
