@@ -41,8 +41,7 @@ static void run_first(void)
     status_of_nothing(&status, MPJ_OK);
     if (callback.request)
         conclude(callback.request, &status);
-    /* Not progress_leave, whose chores could replace the error's sentence. */
-    lock_release();
+    progress_leave();
     callback.fn(&status, callback.context);
     progress_enter();
 }

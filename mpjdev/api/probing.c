@@ -39,6 +39,8 @@ static int look(struct mpjdev_request *request, bool waits, bool *found, mpjdev_
     list_remove(&request->entry.node);
 
     *found = probe.found;
+    if (!waits)
+        sources_note_look(request, probe.found);
     if (answered && !probe.found) {
         sources_blame(request);
         return conclude(request, status);

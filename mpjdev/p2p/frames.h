@@ -28,13 +28,14 @@ enum frame_kind {
     FRAME_DATA,
 
     /* struct frame_control */
-    FRAME_BULK,      /* to receive `id`, or 0: `amount` raw bytes follow, for offset `place` */
-    FRAME_ASK,       /* to send `id`: give receive `reply_id` the body from offset `amount` on;
-                        `place` is the address of the receiving body, or 0 */
-    FRAME_ASK_REST,  /* to send `id`: and the part before that offset too */
-    FRAME_WROTE,     /* to receive `id`: `amount` more bytes are in place */
-    FRAME_TAKEN,     /* to send `id`: nothing more is needed */
-    FRAME_CANCEL,    /* forget the message of send `id`, unless it has been matched or taken in */
+    FRAME_BULK,     /* to receive `id`, or 0: `amount` raw bytes follow, for offset `place` */
+    FRAME_ASK,      /* to send `id`: give receive `reply_id` the body from offset `amount` on;
+                       `place` is the address of the receiving body, or 0 */
+    FRAME_ASK_REST, /* to send `id`: and the part before that offset too */
+    FRAME_WROTE,    /* to receive `id`: `amount` more bytes are in place */
+    FRAME_TAKEN,    /* to send `id`: nothing more is needed */
+    FRAME_CANCEL, /* forget the message of send `id`, with tag `amount` and context `place`, unless
+                     it has been matched or taken in */
     FRAME_CANCELLED, /* to send `id`: it is forgotten */
     FRAME_RETURN,    /* to loan `id`: nobody here reads it any more */
     FRAME_CREDIT,    /* `amount` more bytes may be sent unasked */

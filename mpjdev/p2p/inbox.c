@@ -51,7 +51,7 @@ static int on_control(struct peer *peer, struct xdev_frame frame)
     case FRAME_CANCELLED:
         return send_on_reply(peer, &control);
     case FRAME_CANCEL:
-        unexpected_cancel(peer, control.id);
+        unexpected_cancel(peer, &control);
         return MPJ_OK;
     case FRAME_RETURN:
         return loan_on_return(peer, control.id);
@@ -137,12 +137,8 @@ bool peers_pull(const struct peer *expected)
     }
     if (!peer->link)
         return true;
-    /* A wildcard may have been spared only for what this rank had sent to itself. */
-    if (UNLIKELY(peer->rank == peers.rank) && peers.left == peers.size - 1 &&
-        !peer_has_mail_for_itself()) {
-        sources_fail_hopeless();
-        request_pool.events++;
-    }
+    if (UNLIKELY(peer->rank == peers.rank))
+        sources_after_own_mail();
     peers.cursor = peer;
     if (++peers.streak >= LONGEST_STREAK) {
         peers.cursor = peer->next_open;

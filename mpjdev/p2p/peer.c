@@ -150,7 +150,6 @@ void peer_end(struct peer *peer, const char *format, ...)
     if (peer->link)
         close_link(peer);
     peers.live -= peer->state != PEER_UNUSED;
-    peers.left += !peer_has_left(peer);
     peer->state = PEER_GONE;
     peer->short_below = 0;
     peer->arriving = peer->bulk_in = peer->bulk_out = NULL;
@@ -167,7 +166,6 @@ void peer_end(struct peer *peer, const char *format, ...)
 /* Transfers that it has asked for, and a body that is half sent, still run to their end. */
 void peer_is_finishing(struct peer *peer)
 {
-    peers.left += !peer_has_left(peer);
     peer->finishing = true;
     peer->short_below = 0;
     LIST_EACH (node, &peer->openings)

@@ -55,7 +55,6 @@ struct peers {
     unsigned streak;     /* frames taken from it in a row */
     int needing_loop;    /* links whose frames show only after a turn of the loop */
     int live;            /* PEER_CONNECTING or PEER_OPEN */
-    int left;            /* those that peer_has_left */
     size_t grant;        /* each peer's credit to begin with */
     bool leaving;
 };

@@ -88,6 +88,9 @@ static void receive_unexpected(struct mpjdev_request *request, struct message *m
     case MESSAGE_ARRIVING:
         request->state = RECEIVE_CLAIMED;
         message->claimant = request;
+        /* Now, so that it comes before this rank's FINISHING. */
+        say_taken(peer, message->announcement.send);
+        message->announcement.send = 0;
         return;
     case MESSAGE_ANNOUNCED:
         receive_announced(request, key, &message->announcement);

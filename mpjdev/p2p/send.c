@@ -64,7 +64,10 @@ void send_cancel(struct mpjdev_request *request)
     if (request->state == SEND_QUEUED)
         end_cancelled(request);
     else if (request->state == SEND_OFFERED)
-        peer_tell(request->peer, (struct frame_control){.kind = FRAME_CANCEL, .id = request->id});
+        peer_tell(request->peer, (struct frame_control){.kind = FRAME_CANCEL,
+                                                        .id = request->id,
+                                                        .amount = (uint64_t)request->entry.key.tag,
+                                                        .place = request->entry.key.context});
 }
 
 /* ---- Beginning a message ---- */

@@ -9,6 +9,7 @@ enum {
 
 static struct list probes = LIST_INIT(probes);
 static uv_timer_t patience;
+static bool awaits_own_mail;
 static bool has_met_everyone;
 
 /* The rank whose leaving means that nothing can match the request; or NULL. */
@@ -26,7 +27,10 @@ static const struct peer *missing_source(const struct mpjdev_request *request)
             return NULL;
     }
     /* What this rank has sent to itself may still be on its way. */
-    return last && !peer_has_mail_for_itself() ? last : NULL;
+    if (!last || !peer_has_mail_for_itself())
+        return last;
+    awaits_own_mail = true;
+    return NULL;
 }
 
 bool sources_have_left(const struct mpjdev_request *request)
@@ -60,7 +64,24 @@ void sources_fail_hopeless(void)
         fail_if_hopeless(request_at(node));
 }
 
+void sources_after_own_mail(void)
+{
+    if (!awaits_own_mail || peer_has_mail_for_itself())
+        return;
+    awaits_own_mail = false;
+    sources_fail_hopeless();
+    request_pool.events++;
+}
+
 /* ---- Connecting ---- */
+
+static void meet_everyone(const struct mpjdev_comm *comm)
+{
+    has_met_everyone = true;
+    for (int rank = 0; rank < comm->size; rank++)
+        if (rank != comm->rank)
+            peer_connect(&peers.all[comm_to_world(comm, rank)]);
+}
 
 /* Marks each wildcard in the list, and gives the communicator of one that was already marked. */
 static const struct mpjdev_comm *find_overdue(struct list *list, bool *any_wildcard)
@@ -88,10 +109,8 @@ static void check_on_wildcards(uv_timer_t *timer)
         comm = find_overdue(&posted.entries, &any_wildcard);
     if (comm || !any_wildcard)
         uv_timer_stop(timer);
-    has_met_everyone = comm;
-    for (int rank = 0; comm && rank < comm->size; rank++)
-        if (rank != comm->rank)
-            peer_connect(&peers.all[comm_to_world(comm, rank)]);
+    if (comm)
+        meet_everyone(comm);
 }
 
 static void watch(struct mpjdev_request *request)
@@ -114,6 +133,18 @@ void sources_watch_probe(struct mpjdev_request *request)
 {
     list_append(&probes, &request->entry.node);
     watch(request);
+}
+
+void sources_note_look(const struct mpjdev_request *request, bool found)
+{
+    static uint64_t in_vain_since;
+
+    if (request->peer || has_met_everyone || request->comm->size == 1)
+        return;
+    if (found || !in_vain_since)
+        in_vain_since = found ? 0 : uv_now(&progress.loop);
+    else if (uv_now(&progress.loop) - in_vain_since >= PATIENCE_MS)
+        meet_everyone(request->comm);
 }
 
 void sources_start(void)

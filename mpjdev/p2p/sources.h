@@ -15,6 +15,12 @@ void sources_watch_receive(struct mpjdev_request *request);
 /* Keeps the probe in a list, which its caller takes it out of. */
 void sources_watch_probe(struct mpjdev_request *request);
 
+/* After a probe that did not wait: wildcard ones that go on finding nothing count as one wait. */
+void sources_note_look(const struct mpjdev_request *request, bool found);
+
+/* After frames from this rank itself, for whose sake a wildcard may have been spared. */
+void sources_after_own_mail(void);
+
 bool sources_have_left(const struct mpjdev_request *request);
 
 /* Gives MPJ_EPEER to a request whose sources have left. */

@@ -64,24 +64,35 @@ void unexpected_free(struct message *message)
     free(message);
 }
 
-void unexpected_cancel(struct peer *peer, uint32_t send)
+/* Looks from both ends of where it can be, so cancelling many in either order takes linear time. */
+static struct message *find_unanswered(const struct peer *peer, const struct frame_control *cancel)
+{
+    struct message *oldest = unexpected_find(
+        (struct match_key){cancel->place, peer->rank, (int)(cancel->amount & INT32_MAX)});
+    struct list *ends[] = {oldest ? &oldest->entry.node : NULL, unexpected.entries.previous};
+
+    for (size_t end = 0; oldest; end = !end) {
+        struct message *message = (struct message *)match_entry_at(ends[end]);
+
+        if (message->announcement.send == cancel->id && sender_of(message) == peer)
+            return message;
+        if (ends[0] == ends[1])
+            break;
+        ends[end] = end ? ends[end]->previous : ends[end]->next;
+    }
+    return NULL;
+}
+
+void unexpected_cancel(struct peer *peer, const struct frame_control *cancel)
 {
     /* A rank that is leaving has answered for all its messages at once. */
-    if (peers.leaving || !send)
-        return;
-    for (struct list *node = unexpected.entries.previous; node != &unexpected.entries;
-         node = node->previous) {
-        struct message *message = (struct message *)match_entry_at(node);
+    struct message *message = peers.leaving || !cancel->id ? NULL : find_unanswered(peer, cancel);
 
-        if (message->announcement.send != send || sender_of(message) != peer)
-            continue;
-        if (message->state != MESSAGE_ARRIVING) {
-            unexpected_remove(message);
-            unexpected_free(message);
-            peer_tell(peer, (struct frame_control){.kind = FRAME_CANCELLED, .id = send});
-        }
+    if (!message || message->state == MESSAGE_ARRIVING)
         return;
-    }
+    unexpected_remove(message);
+    unexpected_free(message);
+    peer_tell(peer, (struct frame_control){.kind = FRAME_CANCELLED, .id = cancel->id});
 }
 
 /* ---- Bodies that arrive before their receive ---- */

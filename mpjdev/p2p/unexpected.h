@@ -67,7 +67,7 @@ int unexpected_add_loan(struct match_key key, const struct announcement *opening
 void unexpected_free(struct message *message);
 
 /* Forgets the message of that send, and says so, if it is still here unanswered. */
-void unexpected_cancel(struct peer *peer, uint32_t send);
+void unexpected_cancel(struct peer *peer, const struct frame_control *cancel);
 
 void unexpected_take_in(void);
 void unexpected_take_in_if_stuck(void);

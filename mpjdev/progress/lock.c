@@ -39,19 +39,14 @@ static void revoke_bias(void)
         sched_yield();
 }
 
-static void claim(void)
-{
-    if (atomic_load_explicit(&lock.biased, memory_order_relaxed))
-        revoke_bias();
-    lock.by_mutex = true;
-    lock.owner_streak = lock_is_mine ? lock.owner_streak + 1 : 0;
-}
-
 void lock_take_mutex(void)
 {
     atomic_fetch_add_explicit(&lock.contenders, 1, memory_order_relaxed);
     pthread_mutex_lock(&lock.mutex);
-    claim();
+    if (atomic_load_explicit(&lock.biased, memory_order_relaxed))
+        revoke_bias();
+    lock.by_mutex = true;
+    lock.owner_streak = lock_is_mine ? lock.owner_streak + 1 : 0;
     atomic_fetch_sub_explicit(&lock.contenders, 1, memory_order_relaxed);
 }
 
@@ -61,14 +56,4 @@ void lock_release_mutex(bool may_bias)
     if (may_bias && lock.can_bias && lock.owner_streak >= STREAK_THAT_EARNS_BIAS)
         atomic_store_explicit(&lock.biased, true, memory_order_release);
     pthread_mutex_unlock(&lock.mutex);
-}
-
-void lock_await(pthread_cond_t *condition, const struct timespec *deadline)
-{
-    lock.by_mutex = false;
-    if (deadline)
-        pthread_cond_clockwait(condition, &lock.mutex, CLOCK_MONOTONIC, deadline);
-    else
-        pthread_cond_wait(condition, &lock.mutex);
-    claim();
 }

@@ -5,7 +5,7 @@
  * init: while nobody else wants it, the owner enters and leaves with plain stores. Any other
  * thread takes the mutex and revokes the bias, paying for both sides' fences with membarrier(2).
  *
- * Invariant: while the lock is biased, no other thread holds it or waits on a condition. */
+ * Invariant: while the lock is biased, no other thread holds it. */
 #ifndef MPJDEV_LOCK_H
 #define MPJDEV_LOCK_H
 
@@ -14,7 +14,6 @@
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdbool.h>
-#include <time.h>
 
 struct lock {
     atomic_bool biased;
@@ -34,12 +33,8 @@ void lock_start(void);
 /* For the holder, who may lose the lock for a moment: everyone takes the mutex from now on. */
 void lock_end_bias(void);
 void lock_take_mutex(void);
-/* With `may_bias`, the holder vouches for the invariant. */
+/* With `may_bias`, the holder has no need of the slow way out next time. */
 void lock_release_mutex(bool may_bias);
-
-/* Unlocks until `condition` is signalled, or until `deadline` on the monotonic clock unless that
- * is NULL. Only for a holder that got in by the mutex. */
-void lock_await(pthread_cond_t *condition, const struct timespec *deadline);
 
 static inline void lock_leave_bias(void)
 {

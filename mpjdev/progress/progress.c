@@ -8,9 +8,10 @@
 
 #include <errno.h>
 #include <poll.h>
+#include <stdio.h>
 #include <sys/eventfd.h>
 
-struct progress progress = {.news = PTHREAD_COND_INITIALIZER};
+struct progress progress;
 
 /* With no active handle, libuv says that there is nothing to sleep for. */
 static uv_check_t keep_alive;
@@ -163,16 +164,33 @@ bool progress_sleep(struct sleeper *sleeper, int timeout_ms)
     return true;
 }
 
+/* While there is a driver the helper has no duty, and may sleep on. */
+void progress_wake(void)
+{
+    sleeper_wake(progress.has_driver ? &progress.driver : &progress.helper);
+}
+
+/* The caller may be returning an error, whose sentence another request's must not replace. */
+static void do_chores_in_passing(void)
+{
+    char sentence[1024];
+
+    snprintf(sentence, sizeof sentence, "%s", mpj_last_error());
+    if (do_chores() & CHORE_TURN)
+        progress_visit();
+    if (strcmp(sentence, mpj_last_error()) != 0)
+        mpj_set_error("%s", sentence);
+}
+
 void progress_leave_slowly(void)
 {
-    if (progress_has_chores() && (do_chores() & CHORE_TURN))
-        progress_visit();
+    if (progress_has_chores())
+        do_chores_in_passing();
     if (!lock.by_mutex) {
         lock_leave_bias();
         return;
     }
     descriptor_raise_on_news();
-    /* While there is a driver the helper has no duty, and may sleep on. */
-    sleeper_wake(progress.has_driver ? &progress.driver : &progress.helper);
-    lock_release_mutex(!progress.has_driver && !progress.followers);
+    progress_wake();
+    lock_release_mutex(!progress.has_driver);
 }

@@ -36,9 +36,7 @@ struct progress {
     atomic_uint heartbeat; /* moves while the application is busy in the library */
     bool has_driver;
     bool armed;
-    bool spins;         /* or else yields at every look, so as not to hold up the awaited rank */
-    unsigned followers; /* threads that wait behind the driver */
-    pthread_cond_t news;
+    bool spins; /* or else yields at every look, so as not to hold up the awaited rank */
     struct sleeper driver, helper;
     uv_loop_t loop;
 };
@@ -90,6 +88,9 @@ bool progress_arm(void);
 /* Sleeps, unlocked, if progress_arm allows it; otherwise gives false. */
 bool progress_sleep(struct sleeper *sleeper, int timeout_ms);
 void progress_disarm(void);
+
+/* Wakes whichever thread sleeps on the loop. */
+void progress_wake(void);
 
 void progress_leave_slowly(void);
 

@@ -1,4 +1,5 @@
-/* The driver spins, then sleeps; other waiting threads follow it on a condition variable. */
+/* The driver spins, then sleeps; other waiting threads follow it, asleep until it sees that their
+ * wait is over, or gives up its place. */
 #include "progress/wait.h"
 
 #include "boot/settings.h"
@@ -6,6 +7,7 @@
 
 #include <limits.h>
 #include <sched.h>
+#include <semaphore.h>
 
 enum {
     SPINS_PER_CLOCK_READ = 64,
@@ -54,7 +56,7 @@ static void fall_asleep(int timeout_ms)
     progress_disarm();
 }
 
-static void idle(struct idleness *idleness, const struct wait *wait)
+static void idle(struct idleness *idleness, const struct wait *wait, unsigned events_seen)
 {
     progress_flush_held();
     if (peers_need_loop(wait->expected))
@@ -71,7 +73,9 @@ static void idle(struct idleness *idleness, const struct wait *wait)
         idleness->next_turn_ns = now + TURN_INTERVAL_NS;
     }
     if (now - idleness->since_ns >= settings.spin_us * 1000) {
-        fall_asleep(milliseconds_left(wait, now));
+        /* A turn of the loop may have ended a request although no step found work. */
+        if (events_seen == request_pool.events)
+            fall_asleep(milliseconds_left(wait, now));
     } else if (now >= idleness->next_turn_ns) {
         idleness->next_turn_ns = now + TURN_INTERVAL_NS;
         progress_turn();
@@ -82,10 +86,36 @@ static void idle(struct idleness *idleness, const struct wait *wait)
     }
 }
 
-static void tell_followers(void)
+/* A semaphore and not a condition variable, so that a follower on its way back asks for the lock
+ * like anyone else, and the spinning driver hands it over. */
+struct follower {
+    struct list node;
+    struct wait *wait;
+    sem_t summons;
+};
+
+static struct list followers = LIST_INIT(followers);
+
+static void summon(struct list *node)
 {
-    if (UNLIKELY(progress.followers))
-        pthread_cond_broadcast(&progress.news);
+    list_remove(node);
+    sem_post(&CONTAINER_OF(node, struct follower, node)->summons);
+}
+
+static void summon_those_done(void)
+{
+    LIST_EACH (node, &followers) {
+        struct wait *wait = CONTAINER_OF(node, struct follower, node)->wait;
+
+        if (wait->is_over(wait))
+            summon(node);
+    }
+}
+
+static void summon_successor(void)
+{
+    if (UNLIKELY(!list_is_empty(&followers)) && !progress.has_driver)
+        summon(followers.next);
 }
 
 ALWAYS_INLINE void drive(struct wait *wait, bool (*is_over)(struct wait *))
@@ -101,34 +131,50 @@ ALWAYS_INLINE void drive(struct wait *wait, bool (*is_over)(struct wait *))
         if (progress_step(wait->expected))
             idleness = (struct idleness){0};
         else
-            idle(&idleness, wait);
+            idle(&idleness, wait, events);
         if (lock_is_wanted())
             hand_over_lock();
         if (events == request_pool.events && !is_overdue(wait))
             continue;
         events = request_pool.events;
         progress_beat();
-        tell_followers();
-        request_pool.send_is_awaited = false; /* until the waiters have looked again */
+        request_pool.send_is_awaited = false; /* until the waits have been asked again */
+        summon_those_done();
         if (is_over(wait) || is_overdue(wait))
             break;
     }
     progress.has_driver = false;
 }
 
-/* Gives true if the wait is over or overdue, and false if the driver's place is free. */
-static bool follow(struct wait *wait)
+static void sleep_until_summoned(struct wait *wait)
 {
+    struct follower follower = {.wait = wait};
     struct timespec deadline = {(time_t)(wait->deadline_ns / 1000000000),
                                 (long)(wait->deadline_ns % 1000000000)};
 
-    progress.followers++;
-    while (progress.has_driver && !wait->is_over(wait) && !is_overdue(wait)) {
-        sleeper_wake(&progress.driver);
-        lock_await(&progress.news, wait->deadline_ns ? &deadline : NULL);
+    sem_init(&follower.summons, 0, 0);
+    list_append(&followers, &follower.node);
+    progress_wake();
+    lock_release();
+    /* A signal only makes the caller look again. */
+    if (wait->deadline_ns)
+        sem_clockwait(&follower.summons, CLOCK_MONOTONIC, &deadline);
+    else
+        sem_wait(&follower.summons);
+    lock_take();
+    list_remove(&follower.node);
+    sem_destroy(&follower.summons);
+}
+
+/* Gives true if the wait is over or overdue, and false if the driver's place is free. */
+static bool follow(struct wait *wait)
+{
+    while (progress.has_driver) {
+        sleep_until_summoned(wait);
+        if (wait->is_over(wait) || is_overdue(wait))
+            return true;
     }
-    progress.followers--;
-    return progress.has_driver || wait->is_over(wait);
+    return false;
 }
 
 /* Inlined into its two callers, so that the commonest wait makes no indirect call. */
@@ -136,6 +182,7 @@ ALWAYS_INLINE void await(struct wait *wait, bool (*is_over)(struct wait *))
 {
     if (!is_over(wait) && !(progress.has_driver && follow(wait)))
         drive(wait, is_over);
+    summon_successor();
     /* The caller may be about to compute, while a peer waits for what is held back. */
     progress_flush_held();
 }
