@@ -1,0 +1,7 @@
+foreach topic : ['addressing', 'cancelling', 'embedding', 'ending', 'probing', 'synchronous']
+  test(topic, executable('test_' + topic, 'test_' + topic + '.c', dependencies: job_dep),
+    suite: 'calls',
+    depends: mpjexec,
+    timeout: 600,
+  )
+endforeach
