@@ -27,3 +27,18 @@ test('sendrecv',
   depends: [mpjexec, sendrecv],
   timeout: 600,
 )
+
+foreach name, example : {'pipeline': pipeline, 'server': server, 'workers': workers}
+  test(name,
+    executable('test_' + name, 'test_' + name + '.c',
+      c_args: [
+        '-DMPJEXEC="@0@"'.format(mpjexec.full_path()),
+        '-DEXAMPLE="@0@"'.format(example.full_path()),
+      ],
+      dependencies: suite_dep,
+    ),
+    suite: 'examples',
+    depends: [mpjexec, example],
+    timeout: 600,
+  )
+endforeach
