@@ -175,6 +175,7 @@ __attribute__((noinline)) static int show_nothing(struct shm_link *link)
 {
     if (link->hung_up) {
         link->link.end_reason = "it closed the connection";
+        link->link.peer_died = !atomic_load(&link->bulk.read->has_left);
         return XDEV_ENDED;
     }
     bulk_warm(&shm_of(link)->bulk);

@@ -13,13 +13,19 @@ static void shm_shut_down(struct xdev_link *base)
     struct shm_link *link = (struct shm_link *)base;
 
     link->is_shut_down = true;
+    atomic_store(&link->position->has_left, true);
     shutdown(link->socket->fd, SHUT_WR);
 }
 
 static bool shm_copy(struct xdev_link *base, enum xdev_direction direction, void *here,
                      uint64_t there, size_t size)
 {
-    return reach_copy(&((struct shm_link *)base)->reach, direction, here, there, size);
+    struct shm_link *link = (struct shm_link *)base;
+
+    /* A peer that has left the link has given the memory back to its program. */
+    return !atomic_load(&link->bulk.read->has_left) &&
+           reach_copy(&link->reach, direction, here, there, size) &&
+           (direction == XDEV_TO_PEER || !atomic_load(&link->bulk.read->has_left));
 }
 
 static struct xdev_space shm_space(struct xdev *dev, struct xdev_link *link)
@@ -54,6 +60,7 @@ static void shm_close_link(struct xdev_link *base)
 {
     struct shm_link *link = (struct shm_link *)base;
 
+    atomic_store(&link->position->has_left, true);
     bulk_leave(&shm_of(link)->bulk, &link->bulk, link->hung_up);
     list_remove(&link->node);
     xdev_socket_close(link->socket);

@@ -30,6 +30,7 @@ struct xdev_link {
     struct xdev *dev;
     int rank;
     const char *end_reason; /* static text, once XDEV_ENDED has been returned */
+    bool peer_died;         /* by then: it is known to read no lent space any more */
 };
 
 struct xdev_config {

@@ -73,10 +73,8 @@ static void retire(mpjbuf_storage_t *storage)
  * keeps its buffers. */
 void loans_settle(struct peer *peer)
 {
-    bool is_dead = peer->hung_up && !peer->finishing && !peer->shut_down;
-
     LIST_EACH (node, &peer->loans) {
-        if (is_dead)
+        if (peer->has_died)
             mpjbuf_storage_release(request_at(node)->storage);
         else
             retire(request_at(node)->storage);

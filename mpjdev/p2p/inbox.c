@@ -118,7 +118,7 @@ ALWAYS_INLINE bool pull(struct peer *peer, bool insist)
     int found = UNLIKELY(peer->bulk_in) ? transfer_pull_bulk(peer) : take_frames(peer, insist);
 
     if (UNLIKELY(found == XDEV_ENDED)) {
-        peer->hung_up = true;
+        peer->has_died = peer->link->peer_died;
         peer_end(peer, "has died or exited without finishing (%s)", peer->link->end_reason);
     }
     return found != XDEV_NOTHING;

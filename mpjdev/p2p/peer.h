@@ -26,7 +26,7 @@ struct peer {
     enum peer_state state;
     bool trusted;   /* as its transport is */
     bool finishing; /* it has said FRAME_FINISHING */
-    bool hung_up;   /* the link ended from its side */
+    bool has_died;  /* as its link knew */
     bool told_finishing, shut_down;
     bool lost_a_frame; /* for want of memory, so the link must end */
 

@@ -48,7 +48,7 @@ struct mpjdev_request {
     uint32_t id;
     uint8_t state; /* an enum request_state */
     bool is_receive;
-    bool overdue;        /* a wildcard receive that has been found waiting before */
+    bool overdue;        /* a wildcard receive, or a send, that has been found waiting before */
     bool fills_buffer;   /* a receive that has begun to fill its buffer */
     bool synchronous;    /* a send that ends only once it is matched */
     bool withdrawn;      /* a send that has been cancelled, perhaps too late */
@@ -84,8 +84,8 @@ struct mpjdev_request {
 struct request_pool {
     unsigned events; /* counts every change that a waiter may be waiting for */
     struct mpjdev_request *spare;
-    struct list to_continue; /* done, with a `then` still to call */
-    bool send_is_awaited;    /* some thread has found its offered send unanswered */
+    struct list to_continue;             /* done, with a `then` still to call */
+    struct mpjdev_request *awaited_send; /* one that some thread has found not done; or NULL */
     struct mpjdev_request **slabs;
     size_t slab_count;
 };
@@ -172,12 +172,12 @@ static inline void request_then(struct mpjdev_request *request,
 }
 
 /* Whether it is done, for a caller that waits for that. */
-static inline bool request_poll(const struct mpjdev_request *request)
+static inline bool request_poll(struct mpjdev_request *request)
 {
     if (request->state == REQUEST_DONE)
         return true;
     if (!request->is_receive)
-        request_pool.send_is_awaited = true;
+        request_pool.awaited_send = request;
     return false;
 }
 

@@ -26,7 +26,7 @@ void send_start(struct mpjdev_request *request, struct match_key key,
     request->entry.key = key;
     request->is_receive = false;
     request->synchronous = synchronous;
-    request->announced = request->awaits_verdict = request->withdrawn = false;
+    request->announced = request->awaits_verdict = request->withdrawn = request->overdue = false;
     request->peer = peer;
     request->message = *message;
     request->storage = storage;

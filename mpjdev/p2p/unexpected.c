@@ -175,9 +175,10 @@ static void take_in_from(struct list *offers)
         bool fits = is_from_self(message) ||
                     budget_used + credit_cost(message->announcement.size) <= budget();
 
-        if (sender_of(message)->link && (!fits || !take_in(message)))
+        if (!sender_of(message)->link || (fits && take_in(message)))
+            list_remove(node);
+        else if (offers == &urgent) /* which may be long, and is walked often */
             return;
-        list_remove(node);
     }
 }
 
@@ -186,10 +187,25 @@ void unexpected_take_in(void)
     take_in_from(&urgent);
 }
 
+static bool awaits_an_answer(void)
+{
+    return request_pool.awaited_send && request_pool.awaited_send->state == SEND_OFFERED;
+}
+
 void unexpected_take_in_if_stuck(void)
 {
-    if (request_pool.send_is_awaited)
+    if (awaits_an_answer())
         take_in_from(&patient);
+}
+
+void unexpected_take_in_if_long_stuck(void)
+{
+    if (!awaits_an_answer())
+        return;
+    if (request_pool.awaited_send->overdue)
+        take_in_from(&patient);
+    else
+        request_pool.awaited_send->overdue = true;
 }
 
 void unexpected_hurry(const struct peer *peer)

@@ -69,8 +69,10 @@ static unsigned do_chores(void)
 
     if (chores & CHORE_RETURN_LOANS)
         loans_return_released();
-    if (chores & CHORE_TURN)
+    if (chores & CHORE_TURN) {
+        unexpected_take_in_if_long_stuck();
         progress_turn();
+    }
     return chores;
 }
 

@@ -138,7 +138,7 @@ ALWAYS_INLINE void drive(struct wait *wait, bool (*is_over)(struct wait *))
             continue;
         events = request_pool.events;
         progress_beat();
-        request_pool.send_is_awaited = false; /* until the waits have been asked again */
+        request_pool.awaited_send = NULL; /* until the waits have been asked again */
         summon_those_done();
         if (is_over(wait) || is_overdue(wait))
             break;
@@ -211,12 +211,12 @@ static bool step_until_over(struct wait *wait)
 
 bool wait_look(struct wait *wait)
 {
-    bool was_awaited = request_pool.send_is_awaited;
+    struct mpjdev_request *awaited_by_others = request_pool.awaited_send;
     bool is_over = wait->is_over(wait) || step_until_over(wait);
 
     if (!is_over)
         unexpected_take_in_if_stuck();
-    request_pool.send_is_awaited = was_awaited;
+    request_pool.awaited_send = awaited_by_others;
     progress_flush_held();
     /* A caller that looks again and again is spinning too. */
     if (!is_over && !progress.spins)
