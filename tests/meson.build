@@ -9,5 +9,6 @@ if libuv_dep.found()
   subdir('pmi')
   subdir('mpjdev')
   subdir('calls')
+  subdir('strain')
   subdir('mpjexec')
 endif

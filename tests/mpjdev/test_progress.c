@@ -1,9 +1,9 @@
 /* Messages keep moving whoever is asleep, busy or new to whom, and waiting costs no CPU. */
+#include "pacing.h"
 #include "traffic.h"
 
 #include <pthread.h>
 #include <sched.h>
-#include <signal.h>
 #include <unistd.h>
 
 /* Sends to every rank before it receives from any, so that connections cross. */
@@ -59,29 +59,6 @@ JOB_TEST(many_ranks_get_on_with_one_core, 24, .own_init = true)
 
 /* ---- A rank that makes no call ----
  * It waits for a signal from its peer, so only the library's own thread can move its messages. */
-
-static sigset_t block_wake_signal(void)
-{
-    sigset_t wake;
-
-    sigemptyset(&wake);
-    sigaddset(&wake, SIGUSR1);
-    pthread_sigmask(SIG_BLOCK, &wake, NULL);
-    return wake;
-}
-
-static void stay_silent_until(sigset_t wake)
-{
-    int signal_number;
-
-    ck_assert_int_eq(sigwait(&wake, &signal_number), 0);
-}
-
-static void wake_process(int pid)
-{
-    ck_assert_int_gt(pid, 1);
-    ck_assert_int_eq(kill(pid, SIGUSR1), 0);
-}
 
 JOB_TEST(a_burst_followed_by_silence_arrives, 2, .slow_paths = true)
 {
@@ -158,18 +135,6 @@ JOB_TEST(a_large_send_ends_while_its_receiver_is_silent, 2)
 }
 
 /* ---- Sleeping and waking ---- */
-
-/* Mostly a few microseconds, to land between a peer's last look and its sleep; now and then long
- * enough for the library's own thread to take over. */
-static void pause_at_random(uint64_t *state)
-{
-    double until = seconds(CLOCK_MONOTONIC) + (double)random_below(state, 30000) / 1e9;
-
-    if (random_below(state, 200) == 0)
-        dawdle(random_below(state, 3000));
-    while (seconds(CLOCK_MONOTONIC) < until)
-        continue;
-}
 
 static void ping_pong(int rank, int tag, int trips)
 {

@@ -24,6 +24,9 @@ static const char *const tunings[][JOB_MAX_SETTINGS] = {
     {"MPJ_UNEXPECTED_CAP=64K"},
 };
 
+static const char *const valgrind[JOB_MAX_SETTINGS] = {
+    "valgrind", "--error-exitcode=99", "--leak-check=full", "--errors-for-leak-kinds=all"};
+
 static bool is_rank(void)
 {
     return getenv("JOB_TEST_RANK") != NULL;
@@ -40,11 +43,18 @@ static int launcher_number(const char *name)
     return (int)strtol(text, NULL, 10);
 }
 
+bool job_shares_memory(void)
+{
+    const char *device = getenv("MPJ_DEVICE");
+
+    return !device || strcmp(device, "tcp") != 0;
+}
+
 static void run_body(const struct job *job, job_body *body)
 {
     /* Check's handlers would pass these on to the whole process group, the launcher included. */
     signal(SIGINT, SIG_DFL);
-    signal(SIGTERM, SIG_DFL);
+    signal(SIGTERM, job->outlives_failure ? SIG_IGN : SIG_DFL);
 
     if (job->own_init) {
         body(launcher_number("PMI_RANK"), launcher_number("PMI_SIZE"));
@@ -100,7 +110,11 @@ static struct run_result launch(const struct job *job, struct variant variant)
     snprintf(only_this_test, sizeof only_this_test, "CK_RUN_CASE=%s", tcase_name());
     append(append(env + 5, variant.tuning), job->settings);
 
-    const char *argv[] = {job->launcher ? job->launcher : MPJEXEC, "-n", ranks, program, NULL};
+    const char *argv[5 + JOB_MAX_SETTINGS] = {job->launcher ? job->launcher : MPJEXEC, "-n", ranks};
+    const char **end = argv + 3;
+    if (job->under_valgrind)
+        end = append(end, valgrind);
+    *end = program;
     return run_program(argv, env, NULL, TIME_LIMIT_SECONDS);
 }
 
@@ -129,13 +143,28 @@ static void run_job(const struct job *job, struct variant variant)
 {
     struct run_result result = launch(job, variant);
     int status = result.status;
+    bool printed = !job->prints || strstr(result.out, job->prints);
+    bool was_noisy = job->silent && *result.err;
 
-    if (status != job->status)
+    if (status != job->status || !printed || was_noisy)
         show_output(&result);
     run_result_free(&result);
     ck_assert_msg(status == job->status, "%d ranks with %s %s ended with status %d, not %d",
                   variant.ranks, variant.device, *variant.tuning ? *variant.tuning : "alone",
                   status, job->status);
+    ck_assert_msg(printed, "with %s no rank printed \"%s\"", variant.device, job->prints);
+    ck_assert_msg(!was_noisy, "with %s the job wrote to standard error", variant.device);
+}
+
+static const char *reason_to_skip(const struct job *job)
+{
+    if (job->launcher && !is_on_path(job->launcher))
+        return "its launcher is not installed";
+    if (job->under_valgrind && SANITIZED)
+        return "valgrind cannot run a sanitized program";
+    if (job->under_valgrind && !is_on_path("valgrind"))
+        return "valgrind is not installed";
+    return job->obstacle ? job->obstacle() : NULL;
 }
 
 int job_run_count(const struct job *job)
@@ -147,10 +176,12 @@ int job_run_count(const struct job *job)
 
 void job_run(const struct job *job, job_body *body, int run)
 {
+    const char *reason = is_rank() ? NULL : reason_to_skip(job);
+
     if (is_rank())
         run_body(job, body);
-    else if (job->launcher && !is_on_path(job->launcher))
-        suite_skip("its launcher is not installed");
+    else if (reason)
+        suite_skip(reason);
     else
         run_job(job, variant_of(job, run));
 }

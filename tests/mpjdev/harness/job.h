@@ -18,6 +18,16 @@
 #define WORLD MPJDEV_WORLD
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 
+#ifndef __has_feature
+#define __has_feature(feature) 0
+#endif
+#if defined __SANITIZE_ADDRESS__ || defined __SANITIZE_THREAD__ || \
+    __has_feature(address_sanitizer) || __has_feature(thread_sanitizer)
+#define SANITIZED true
+#else
+#define SANITIZED false
+#endif
+
 enum {
     JOB_MAX_SETTINGS = 4
 };
@@ -30,6 +40,11 @@ struct job {
     bool own_init;        /* the body calls init and finish; `rank` and `size` are the launcher's */
     int status;           /* what the launcher must exit with */
     const char *launcher; /* a program on PATH to use instead of mpjexec; skips if absent */
+    bool outlives_failure; /* ranks ignore SIGTERM, and so run on for the launcher's grace period */
+    bool under_valgrind;   /* any error or leak fails a rank; skips if valgrind cannot be used */
+    bool silent;           /* nothing may appear on standard error */
+    const char *prints;    /* words that must appear on standard output */
+    const char *(*obstacle)(void); /* gives a reason to skip, or NULL */
 };
 
 typedef void job_body(int rank, int size);
@@ -56,6 +71,9 @@ typedef void job_body(int rank, int size);
         if (found_ != expected_)                                                  \
             ck_abort_msg("%s is %lld, not %lld", #found, found_, expected_);      \
     } while (0)
+
+/* In a rank: whether this run is the one on shared memory. */
+bool job_shares_memory(void);
 
 int job_run_count(const struct job *job);
 void job_run(const struct job *job, job_body *body, int run);
