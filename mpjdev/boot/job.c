@@ -50,7 +50,6 @@ static void stop_engine(void)
     loans_stop();
     peers_stop();
     requests_stop();
-    pool_stop();
     devices_close();
     progress_stop();
 }

@@ -7,7 +7,8 @@
 
 /* ---- The owner ---- */
 
-/* Storage that a borrower may read for the rest of its life, and so can never be used again. */
+/* Storage that a borrower may read for the rest of its life, and so is not used again in this job.
+ */
 struct retired {
     mpjbuf_storage_t *storage;
     struct retired *next;
@@ -166,6 +167,15 @@ void loans_start(void)
 void loans_stop(void)
 {
     set_running_and_return_released(false);
+    if (!pool_stop())
+        return;
+    while (retired) {
+        struct retired *next = retired->next;
+
+        mpjbuf_storage_release(retired->storage);
+        free(retired);
+        retired = next;
+    }
 }
 
 void loans_before_fork(void)
@@ -179,19 +189,4 @@ void loans_after_fork(bool in_child)
     pool_after_fork(in_child);
     released.job_runs &= !in_child;
     pthread_mutex_unlock(&released.mutex);
-}
-
-/* The borrowers' mappings keep the pages; only this process's records go. */
-__attribute__((destructor)) static void forget_retired(void)
-{
-    if (!retired || released.job_runs)
-        return;
-    pool_keep_contents();
-    while (retired) {
-        struct retired *next = retired->next;
-
-        mpjbuf_storage_release(retired->storage);
-        free(retired);
-        retired = next;
-    }
 }

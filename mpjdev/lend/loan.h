@@ -7,6 +7,7 @@
 #include "p2p/peer.h"
 
 void loans_start(void);
+/* Stops the pool too. */
 void loans_stop(void);
 
 /* The steps around a fork, as for pthread_atfork. */

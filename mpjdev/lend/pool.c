@@ -4,7 +4,6 @@
 
 #include "boot/devices.h"
 
-#include <fcntl.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -21,7 +20,7 @@ struct pool_span pool_span;
 static struct {
     pthread_mutex_t mutex;
     struct xdev_space space;
-    bool keeps_contents;
+    bool is_withdrawn;
     size_t users; /* blocks given out, and the job */
     int height;   /* the root's: a block of height h has SMALLEST_BLOCK << h bytes */
     /* Node 1 is the root, and node n has the children 2n and 2n + 1. Each holds how many heights
@@ -58,7 +57,7 @@ static void *take_block(size_t *capacity)
     int wanted = height_for(*capacity);
     size_t node = 1;
 
-    if (!pool.shortfall || pool.keeps_contents || pool.height - pool.shortfall[1] < wanted)
+    if (!pool.shortfall || pool.is_withdrawn || pool.height - pool.shortfall[1] < wanted)
         return NULL;
     for (int height = pool.height - 1; height >= wanted; height--)
         node = 2 * node + (height - pool.shortfall[2 * node] < wanted);
@@ -73,7 +72,6 @@ static void drop_user(void)
     if (--pool.users)
         return;
     xdev_mapping_release(pool.space.mapping);
-    close(pool.space.fd);
     free(pool.shortfall);
     pool.shortfall = NULL;
     pool.space = (struct xdev_space){0};
@@ -110,7 +108,7 @@ static void release(void *context, void *memory, size_t capacity)
     if (offset >= pool.space.size) {
         free(memory);
     } else {
-        if (!pool.keeps_contents)
+        if (!pool.is_withdrawn)
             return_block(offset, capacity);
         drop_user();
     }
@@ -140,26 +138,35 @@ int pool_start(void)
         return mpj_fail(MPJ_ENOMEM, "no memory to manage a loan pool of %zu bytes", space.size);
     xdev_mapping_retain(space.mapping);
     pool.space = space;
-    pool.space.fd = fcntl(space.fd, F_DUPFD_CLOEXEC, 0);
     pool.users = 1;
     pool_span = (struct pool_span){(uintptr_t)space.bytes, space.size};
     return MPJ_OK;
 }
 
-void pool_stop(void)
+/* From now on this process's writes are its own, and a freed block is not wiped or used again. */
+static bool withdraw(void)
+{
+    const struct xdev_space *space = &pool.space;
+
+    pool.is_withdrawn = true;
+    if (mmap(space->bytes, space->size, PROT_READ | PROT_WRITE,
+             MAP_PRIVATE | MAP_FIXED | MAP_NORESERVE, space->fd,
+             space->bytes - space->mapping->bytes) == MAP_FAILED)
+        return false;
+    madvise(space->bytes, space->size, MADV_DONTDUMP);
+    return true;
+}
+
+bool pool_stop(void)
 {
     pthread_mutex_lock(&pool.mutex);
+
+    bool is_private = pool.users <= 1 || withdraw();
     if (pool_span.size)
         drop_user();
     pool_span = (struct pool_span){0};
     pthread_mutex_unlock(&pool.mutex);
-}
-
-void pool_keep_contents(void)
-{
-    pthread_mutex_lock(&pool.mutex);
-    pool.keeps_contents = true;
-    pthread_mutex_unlock(&pool.mutex);
+    return is_private;
 }
 
 void pool_before_fork(void)
@@ -169,13 +176,7 @@ void pool_before_fork(void)
 
 void pool_after_fork(bool in_child)
 {
-    if (in_child && pool.users && !pool.keeps_contents) {
-        pool.keeps_contents = true;
-        if (mmap(pool.space.bytes, pool.space.size, PROT_READ | PROT_WRITE,
-                 MAP_PRIVATE | MAP_FIXED | MAP_NORESERVE, pool.space.fd,
-                 pool.space.bytes - pool.space.mapping->bytes) == MAP_FAILED)
-            mprotect(pool.space.bytes, pool.space.size, PROT_READ);
-        madvise(pool.space.bytes, pool.space.size, MADV_DONTDUMP);
-    }
+    if (in_child && pool.users && !pool.is_withdrawn && !withdraw())
+        mprotect(pool.space.bytes, pool.space.size, PROT_READ);
     pthread_mutex_unlock(&pool.mutex);
 }

@@ -22,15 +22,14 @@ extern struct pool_span pool_span;
 extern const mpjbuf_allocator_t pool_allocator;
 
 int pool_start(void);
-void pool_stop(void);
+
+/* While the transport is still open. True if no peer can see what is written to the pool later. */
+bool pool_stop(void);
 
 /* The steps around a fork, as for pthread_atfork. The child's writes to its storage become its own.
  */
 void pool_before_fork(void);
 void pool_after_fork(bool in_child);
-
-/* From now on a freed block is neither wiped nor given out again. */
-void pool_keep_contents(void);
 
 static inline bool pool_can_lend(const void *bytes, size_t size)
 {

@@ -36,7 +36,7 @@ static void start(size_t size)
 
     ck_assert_int_eq(ftruncate(fd, (off_t)size), 0);
     space.mapping = xdev_mapping_new(fd, size, PROT_READ | PROT_WRITE);
-    close(fd);
+    space.fd = fd;
     space.bytes = space.mapping->bytes;
     space.size = size;
     devices = (struct devices){.count = 1, .open = {&dev}};
@@ -146,13 +146,18 @@ TEST(a_block_keeps_the_space_after_the_pool_stops)
     ck_assert_uint_eq(space.mapping->references, 1);
 }
 
-TEST(kept_contents_are_neither_wiped_nor_given_again)
+TEST(peers_see_nothing_that_is_written_after_the_pool_stops)
 {
-    start(POOL_BYTES);
-    struct block block = take(UNIT);
+    uint8_t seen = 0;
 
-    pool_keep_contents();
-    give_back(block);
+    start(POOL_BYTES);
+
+    struct block block = take(UNIT);
+    block.bytes[0] = 1;
+    ck_assert(pool_stop());
     ck_assert_uint_eq(block.bytes[0], 1);
-    ck_assert_ptr_ne(take(UNIT).bytes, block.bytes);
+    block.bytes[0] = 2;
+    ck_assert_int_eq(pread(space.fd, &seen, 1, block.bytes - space.bytes), 1);
+    ck_assert_uint_eq(seen, 1);
+    give_back(block);
 }
