@@ -188,7 +188,8 @@ static void overwrite_and_free(struct parcel *parcel)
     parcel_free(parcel);
 }
 
-JOB_TEST(a_forked_child_is_outside_the_job_and_may_do_as_it_likes, 2, .silent = true)
+/* In the child, the leak sanitizer remarks on the thread that is missing. */
+JOB_TEST(a_forked_child_is_outside_the_job_and_may_do_as_it_likes, 2, .silent = !SANITIZED)
 {
     struct parcel kept = parcel_filled(IN_SHARED_BUFFER, MIB, 5);
     struct parcel out = parcel_isend(IN_SHARED_BUFFER, MIB, (size_t)rank, 1 - rank, TAG);
