@@ -100,6 +100,8 @@ JOB_TEST(threads_that_wait_while_others_send_get_each_message_once_and_in_order,
         join(senders[i]);
         join(receivers[i]);
     }
+    /* A wildcard receive fails once the peer has gone, though a thread here has yet to send. */
+    ASSERT_OK(mpjdev_barrier(WORLD));
 }
 
 /* ---- The lock favours the thread that called init, and others must take that favour away ---- */
