@@ -8,6 +8,10 @@
 
 #include <gate.h>
 
+enum {
+    BATONS = 2
+};
+
 struct shm {
     struct xdev dev;
     const struct xdev_config *config;
@@ -35,13 +39,16 @@ struct shm_link {
     bool caught_up;                 /* the last look at it found nothing */
     struct read_position *position; /* where the peer sees `read`, a little late */
 
-    struct baton *baton;
-    uint32_t baton_size; /* of the last frame that the peer put in it */
-    uint32_t side; /* 1 for the lower rank, which holds the baton first: a zeroed one is as if from
-                      side 0 */
-    bool holds_baton, shows_baton;
-    unsigned answer_time; /* what an answer usually takes, in fractions of a look */
-    unsigned looks_left;  /* until the first look at the baton since it was passed, which is 1 */
+    struct baton
+        *batons[BATONS]; /* those that this side holds come last; the latest, first of them */
+    unsigned held;
+    struct baton *shown;       /* by the last peek; or NULL */
+    uint32_t side;             /* 1 for the lower rank */
+    uint16_t passed, received; /* frames in batons */
+    uint16_t baton_size;       /* of the last one received */
+    bool answer_place;         /* its index in `batons` at the time */
+    unsigned answer_time;      /* what an answer usually takes, in fractions of a look */
+    unsigned looks_left; /* until the first look at the baton since it was passed, which is 1 */
     uint8_t baton_frame[BATON_PAYLOAD];
 
     unsigned bells_due; /* what has happened since the last flush that the peer may sleep on */

@@ -1,10 +1,11 @@
-/* Moves a link's frames: through a single-writer ring in each direction, and through the baton.
+/* Moves a link's frames: through a single-writer ring in each direction, and through two batons.
  *
  * A frame in a ring crosses twice between the cores, since the writer must first take the slot's
- * cache line from the reader that polls it. The baton is one longer slot that both sides share,
- * written by whichever last read it. An answer goes back in the line that brought the question,
- * which made a round trip between distant cores 40% shorter. Its sequence gives the writer's side,
- * and the position in that side's ring before which its frame belongs. */
+ * cache line from the reader that polls it. A baton is a longer slot that both sides share, written
+ * by whichever last read it. An answer goes back in the line that brought the question, which made
+ * a round trip between distant cores 40% shorter; with two, so does an exchange, where both sides
+ * send at once. A baton's sequence gives the writer's side, and the position in that side's ring
+ * before which its frame belongs. */
 #include "doorbell.h"
 #include "link.h"
 
@@ -18,8 +19,8 @@ enum {
     BATCHES_PER_RING = 4
 };
 
-/* For baton_is_back. A look takes about 25 ns. With finer fractions, two ranks that each hold back
- * for the other's delay drive it up. */
+/* For baton_with_next_frame. A look takes about 25 ns. With finer fractions, two ranks that each
+ * hold back for the other's delay drive it up. */
 enum {
     FRACTIONS = 4,
     LONGEST_ANSWER = 16 * FRACTIONS
@@ -37,21 +38,27 @@ void rings_start(struct shm_link *link)
     link->in_mask = (uint32_t)link->peer.header->ring_slots - 1;
     link->batch_mask = link->in_mask / BATCHES_PER_RING;
     link->position = &own->positions[rank];
-    link->holds_baton = own_rank < rank;
-    link->side = link->holds_baton;
-    link->baton = link->holds_baton ? &own->batons[rank] : &link->peer.batons[own_rank];
+    link->side = own_rank < rank;
+    link->held = 1;
+    link->batons[0] = &link->peer.batons[own_rank];
+    link->batons[1] = &own->batons[rank];
 }
 
 static uint32_t baton_sequence(uint32_t position, uint32_t side)
 {
-    return position << 1 | side;
+    return position << 2 | 2 | side; /* never 0, as a new one is */
 }
 
 /* ---- Writing ---- */
 
 static bool goes_by_baton(const struct shm_link *link, size_t size)
 {
-    return link->holds_baton && size <= BATON_PAYLOAD;
+    return link->held && size <= BATON_PAYLOAD;
+}
+
+static struct baton *next_baton(const struct shm_link *link)
+{
+    return link->batons[BATONS - link->held];
 }
 
 static bool ring_has_room(struct shm_link *link)
@@ -84,7 +91,7 @@ void *rings_reserve(struct xdev_link *base, size_t size)
     struct shm_link *link = (struct shm_link *)base;
 
     if (goes_by_baton(link, size))
-        return link->baton->payload;
+        return next_baton(link)->payload;
     if (size > SLOT_PAYLOAD || link->written == link->out_limit)
         return reserve_slowly(link, size);
     return next_slot(link)->payload;
@@ -96,16 +103,24 @@ static void seal(_Atomic uint32_t *place, uint32_t sequence)
     atomic_store_explicit(place, sequence, memory_order_release);
 }
 
+static void pass_baton(struct shm_link *link, size_t size)
+{
+    struct baton *baton = next_baton(link);
+
+    baton->size = (uint16_t)size;
+    baton->turn = link->passed++;
+    seal(&baton->sequence, baton_sequence(link->written, link->side));
+    link->held--;
+    link->looks_left = 1 + link->answer_time / FRACTIONS;
+}
+
 void rings_publish(struct xdev_link *base, size_t size, bool more)
 {
     struct shm_link *link = (struct shm_link *)base;
 
     (void)more;
     if (goes_by_baton(link, size)) {
-        link->baton->size = (uint32_t)size;
-        seal(&link->baton->sequence, baton_sequence(link->written, link->side));
-        link->holds_baton = false;
-        link->looks_left = 1 + link->answer_time / FRACTIONS;
+        pass_baton(link, size);
     } else {
         struct slot *slot = next_slot(link);
 
@@ -126,39 +141,61 @@ static bool has_sequence(const _Atomic uint32_t *place, uint32_t sequence)
     return atomic_load_explicit(place, memory_order_acquire) == sequence;
 }
 
+static bool is_next(const struct shm_link *link, const struct baton *baton)
+{
+    return has_sequence(&baton->sequence, baton_sequence(link->read, !link->side)) &&
+           baton->turn == link->received;
+}
+
 /* A look before the answer is written takes the line away from its writer, and so costs two more
  * crossings. A spinning reader therefore holds its first look back, for as long as answers have
  * lately taken: much longer after each miss, and a little less after each hit. */
-static bool baton_is_back(struct shm_link *link, bool may_hold_back)
+static struct baton *baton_with_next_frame(struct shm_link *link, bool may_hold_back)
 {
     if (link->looks_left > 1 && may_hold_back) {
         link->looks_left--;
-        return false;
+        return NULL;
     }
 
+    struct baton *found = link->batons[BATONS - 1 - link->held];
     /* An answer is likely to be as long as the last, and its lines can then all cross at once. */
     for (uint32_t at = SLOT_PAYLOAD; at < link->baton_size && link->looks_left == 1;
          at += CACHE_LINE)
-        __builtin_prefetch(&link->baton->payload[at], 1);
-
-    bool is_back = has_sequence(&link->baton->sequence, baton_sequence(link->read, !link->side));
-    if (link->looks_left == 1 && is_back)
+        __builtin_prefetch(&link->batons[link->answer_place]->payload[at], 1);
+    if (!link->held && is_next(link, link->batons[0]))
+        found = link->batons[0];
+    else if (!is_next(link, found))
+        found = NULL;
+    if (link->looks_left == 1 && found)
         link->answer_time -= link->answer_time > 0;
     else if (link->looks_left == 1 && link->answer_time < LONGEST_ANSWER)
         link->answer_time += FRACTIONS;
     link->looks_left = 0;
-    return is_back;
+    return found;
 }
 
 /* The peer polls the baton too, and would take its line away in the middle of the reading. */
 static void show_baton(struct shm_link *link, struct xdev_frame *frame)
 {
-    link->baton_size = link->baton->size;
-    memcpy(link->baton_frame, link->baton->payload, SLOT_PAYLOAD);
+    const struct baton *baton = link->shown;
+
+    link->baton_size = baton->size;
+    memcpy(link->baton_frame, baton->payload, SLOT_PAYLOAD);
     for (uint32_t at = SLOT_PAYLOAD; at < link->baton_size; at += CACHE_LINE)
-        memcpy(link->baton_frame + at, link->baton->payload + at, CACHE_LINE);
+        memcpy(link->baton_frame + at, baton->payload + at, CACHE_LINE);
     *frame = (struct xdev_frame){link->baton_frame, link->baton_size};
-    link->shows_baton = true;
+}
+
+static void take_baton(struct shm_link *link)
+{
+    link->answer_place = link->shown == link->batons[1];
+    if (!link->held && !link->answer_place) {
+        link->batons[0] = link->batons[1];
+        link->batons[1] = link->shown;
+    }
+    link->shown = NULL;
+    link->held++;
+    link->received++;
 }
 
 static void show_slot(struct shm_link *link, const struct slot *slot, struct xdev_frame *frame)
@@ -189,8 +226,8 @@ int rings_peek(struct xdev_link *base, struct xdev_frame *frame, bool insist)
     /* The ring first: whoever sees a slot then sees a baton that was written before it. */
     bool slot_is_full = has_sequence(&slot->sequence, link->read + 1);
 
-    if (!link->holds_baton && baton_is_back(link, insist && !slot_is_full && !link->hung_up) &&
-        !link->is_shut_down) {
+    if (link->held < BATONS && !link->is_shut_down &&
+        (link->shown = baton_with_next_frame(link, insist && !slot_is_full && !link->hung_up))) {
         show_baton(link, frame);
         return XDEV_FRAME;
     }
@@ -210,9 +247,8 @@ void rings_consume(struct xdev_link *base)
 {
     struct shm_link *link = (struct shm_link *)base;
 
-    if (link->shows_baton) {
-        link->shows_baton = false;
-        link->holds_baton = true;
+    if (link->shown) {
+        take_baton(link);
         return;
     }
 

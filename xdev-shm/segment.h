@@ -31,10 +31,11 @@ struct slot {
     };
 };
 
-/* The slot that two ranks write in turn. Only the lines that a frame fills change hands. */
+/* A slot that two ranks write in turn. Only the lines that a frame fills change hands. */
 struct baton {
     alignas(BATON_LINES *CACHE_LINE) _Atomic uint32_t sequence;
-    uint32_t size;
+    uint16_t size;
+    uint16_t turn; /* how many frames its writer had passed by baton before */
     uint8_t payload[BATON_PAYLOAD];
 };
 

@@ -96,7 +96,7 @@ static inline bool frame_is_short(const uint8_t *bytes, size_t size,
 /* The credit that a message sent unasked uses up: its bytes, and the receiver's record of it. */
 static inline size_t credit_cost(size_t message_size)
 {
-    return message_size + 128;
+    return message_size + 192;
 }
 
 #endif

@@ -103,27 +103,31 @@ static struct match_node *next_in_fifo(const struct match_node *node)
     return CONTAINER_OF(node->fifo.next, struct match_node, fifo);
 }
 
-static struct match_node *index_new(struct match_queue *queue)
+static struct match_node *node_new(struct match_queue *queue)
 {
-    struct match_node *index = queue->spare_index;
+    struct match_node *node = queue->spare_nodes;
 
-    if (!index)
-        return calloc(queue->views, sizeof *index);
-    queue->spare_index = (struct match_node *)index->fifo.next;
-    return index;
+    if (!node)
+        return malloc(sizeof *node);
+    queue->spare_nodes = node->other_view;
+    return node;
 }
 
 /* False if memory is short. The entry then stays in the part of the list that is walked. */
 static bool add_to_table(struct match_queue *queue, struct match_entry *entry, size_t view)
 {
-    if (!make_room_for_a_key(queue) || (!entry->index && !(entry->index = index_new(queue))))
+    struct match_node *node = make_room_for_a_key(queue) ? node_new(queue) : NULL;
+
+    if (!node)
         return false;
+    *node = (struct match_node){.entry = entry,
+                                .other_view = entry->index,
+                                .age = queue->next_age++ & (UINT64_MAX >> 2),
+                                .view = view & (MATCH_VIEWS - 1)};
+    entry->index = node;
 
     struct match_key key = seen_in(view, entry->key);
     struct match_slot *slot = slot_of(queue, key);
-    struct match_node *node = &entry->index[view];
-    node->entry = entry;
-    node->age = queue->next_age++;
     if (slot->oldest) {
         list_append(&slot->oldest->fifo, &node->fifo);
     } else {
@@ -136,9 +140,10 @@ static bool add_to_table(struct match_queue *queue, struct match_entry *entry, s
     return true;
 }
 
-static void remove_from_table(struct match_queue *queue, struct match_entry *entry, size_t view)
+static void remove_from_table(struct match_queue *queue, struct match_node *node)
 {
-    struct match_node *node = &entry->index[view];
+    struct match_entry *entry = node->entry;
+    size_t view = node->view;
     struct match_slot *slot = slot_of(queue, seen_in(view, entry->key));
 
     if (!list_is_linked(&node->fifo))
@@ -146,7 +151,6 @@ static void remove_from_table(struct match_queue *queue, struct match_entry *ent
     else if (slot->oldest == node)
         slot->oldest = next_in_fifo(node);
     list_remove(&node->fifo);
-    node->entry = NULL;
     if (queue->last_indexed[view] == &entry->node)
         queue->last_indexed[view] =
             entry->node.previous == &queue->entries ? NULL : entry->node.previous;
@@ -154,19 +158,22 @@ static void remove_from_table(struct match_queue *queue, struct match_entry *ent
 
 void match_unindex(struct match_queue *queue, struct match_entry *entry)
 {
-    for (size_t view = 0; view < queue->views; view++)
-        if (entry->index[view].entry)
-            remove_from_table(queue, entry, view);
-    entry->index->fifo.next = (struct list *)queue->spare_index;
-    queue->spare_index = entry->index;
+    while (entry->index) {
+        struct match_node *node = entry->index;
+
+        remove_from_table(queue, node);
+        entry->index = node->other_view;
+        node->other_view = queue->spare_nodes;
+        queue->spare_nodes = node;
+    }
 }
 
 void match_queue_stop(struct match_queue *queue)
 {
-    while (queue->spare_index)
-        free(index_new(queue));
+    while (queue->spare_nodes)
+        free(node_new(queue));
     free(queue->slots);
-    *queue = (struct match_queue)MATCH_QUEUE_INIT(*queue, queue->views);
+    *queue = (struct match_queue)MATCH_QUEUE_INIT(*queue);
 }
 
 /* ---- Searching ---- */

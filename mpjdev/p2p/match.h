@@ -29,30 +29,30 @@ enum {
 struct match_node {
     struct list fifo; /* circular, with no head of its own */
     struct match_entry *entry;
-    uint64_t age; /* lower is older */
+    struct match_node *other_view; /* of the same entry; or NULL */
+    uint64_t age : 62;             /* lower is older */
+    uint64_t view : 2;
 };
 
 struct match_entry {
     struct list node;
     struct match_key key;
-    /* One for each view that the queue uses, allocated when the entry is first passed. */
-    struct match_node *index;
+    struct match_node *index; /* one for each view in which a walk has passed it; or NULL */
 };
 
 struct match_queue {
     struct list entries;
-    size_t views;                           /* 1 for posted receives, MATCH_VIEWS for messages */
     struct list *last_indexed[MATCH_VIEWS]; /* NULL while the view has nothing in the table */
     size_t keys_in_view[MATCH_VIEWS];
     uint64_t next_age;
     struct match_slot *slots;
     size_t slot_count, key_count;
-    struct match_node *spare_index; /* a stack of freed ones */
+    struct match_node *spare_nodes; /* a stack, through `other_view` */
 };
 
-#define MATCH_QUEUE_INIT(queue, view_count)                          \
-    {                                                                \
-        .entries = LIST_INIT((queue).entries), .views = (view_count) \
+#define MATCH_QUEUE_INIT(queue)               \
+    {                                         \
+        .entries = LIST_INIT((queue).entries) \
     }
 
 /* Frees the table of a queue that is empty. */

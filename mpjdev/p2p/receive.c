@@ -5,7 +5,7 @@
 #include "p2p/transfer.h"
 #include "p2p/unexpected.h"
 
-struct match_queue posted = MATCH_QUEUE_INIT(posted, 1);
+struct match_queue posted = MATCH_QUEUE_INIT(posted);
 static struct list reserved = LIST_INIT(reserved);
 
 /* ---- Matched receives ---- */

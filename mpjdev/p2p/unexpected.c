@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 
-struct match_queue unexpected = MATCH_QUEUE_INIT(unexpected, MATCH_VIEWS);
+struct match_queue unexpected = MATCH_QUEUE_INIT(unexpected);
 
 /* Messages that may be taken in, oldest first: when there is room, and only when stuck. */
 static struct list urgent = LIST_INIT(urgent), patient = LIST_INIT(patient);
@@ -167,24 +167,40 @@ static bool take_in(struct message *message)
     return true;
 }
 
-/* The cap does not bind a rank's own messages: nobody else could ever free that sender. */
-static void take_in_from(struct list *offers)
+/* False if the offer still stands. The cap does not bind a rank's own messages: nobody else could
+ * ever free that sender. */
+static bool settle_offer(struct message *message, size_t limit)
 {
-    LIST_EACH (node, offers) {
-        struct message *message = CONTAINER_OF(node, struct message, offer_node);
-        bool fits = is_from_self(message) ||
-                    budget_used + credit_cost(message->announcement.size) <= budget();
+    bool fits =
+        is_from_self(message) || budget_used + credit_cost(message->announcement.size) <= limit;
 
-        if (!sender_of(message)->link || (fits && take_in(message)))
-            list_remove(node);
-        else if (offers == &urgent) /* which may be long, and is walked often */
-            return;
-    }
+    if (sender_of(message)->link && (!fits || !take_in(message)))
+        return false;
+    list_remove(&message->offer_node);
+    return true;
 }
 
+static void take_in_from(struct list *offers, size_t limit)
+{
+    /* The urgent ones may be many and are walked often, so that walk stops at the first that stays.
+     */
+    LIST_EACH (node, offers)
+        if (!settle_offer(CONTAINER_OF(node, struct message, offer_node), limit) &&
+            offers == &urgent)
+            return;
+}
+
+/* A flood gets only half of the budget. The rest is for getting out of a deadlock, or goes unused
+ * and so makes up for the records of the flood's announcements. */
 void unexpected_take_in(void)
 {
-    take_in_from(&urgent);
+    take_in_from(&urgent, budget() / 2);
+}
+
+static void take_in_all_that_fits(void)
+{
+    take_in_from(&urgent, budget());
+    take_in_from(&patient, budget());
 }
 
 static bool awaits_an_answer(void)
@@ -195,7 +211,7 @@ static bool awaits_an_answer(void)
 void unexpected_take_in_if_stuck(void)
 {
     if (awaits_an_answer())
-        take_in_from(&patient);
+        take_in_all_that_fits();
 }
 
 void unexpected_take_in_if_long_stuck(void)
@@ -203,17 +219,25 @@ void unexpected_take_in_if_long_stuck(void)
     if (!awaits_an_answer())
         return;
     if (request_pool.awaited_send->overdue)
-        take_in_from(&patient);
+        take_in_all_that_fits();
     else
         request_pool.awaited_send->overdue = true;
 }
 
+static void take_in_from_peer(struct list *offers, const struct peer *peer)
+{
+    LIST_EACH (node, offers) {
+        struct message *message = CONTAINER_OF(node, struct message, offer_node);
+
+        if (sender_of(message) == peer)
+            settle_offer(message, budget());
+    }
+}
+
 void unexpected_hurry(const struct peer *peer)
 {
-    LIST_EACH (node, &patient)
-        if (sender_of(CONTAINER_OF(node, struct message, offer_node)) == peer)
-            list_move(&urgent, node);
-    unexpected_take_in();
+    take_in_from_peer(&urgent, peer);
+    take_in_from_peer(&patient, peer);
 }
 
 static void offer(struct message *message)

@@ -29,7 +29,7 @@ static uint64_t seed;
 static void start(bool for_posted)
 {
     posted = for_posted;
-    queue = (struct match_queue)MATCH_QUEUE_INIT(queue, posted ? 1 : MATCH_VIEWS);
+    queue = (struct match_queue)MATCH_QUEUE_INIT(queue);
 }
 
 static struct match_entry *find(struct match_key key)
