@@ -7,19 +7,66 @@ mpjdev_private_include = [
 ]
 
 # Joining small stores into vectors makes loads wait for a message's cache line to arrive.
-mpjdev_tuning = cc.get_supported_arguments('-fno-tree-slp-vectorize')
+# Fused arithmetic would change the bits of a reduction.
+mpjdev_tuning = cc.get_supported_arguments('-fno-tree-slp-vectorize', '-ffp-contract=off')
+
+# These move no data and need no job, so tests and tools can walk plans for any number of ranks.
+plan_sources = files(
+  'coll/plan/alltoall.c',
+  'coll/plan/bcast.c',
+  'coll/plan/gather.c',
+  'coll/plan/operand.c',
+  'coll/plan/plan.c',
+  'coll/plan/reduce.c',
+  'coll/plan/scan.c',
+  'coll/plan/team.c',
+  'op/kernels.c',
+  'op/op.c',
+)
 
 libmpjdev = library('mpjdev',
-  'api/arguments.c', 'api/embedding.c', 'api/exchanging.c', 'api/probing.c', 'api/receiving.c',
-  'api/sending.c', 'api/waiting.c',
-  'boot/devices.c', 'boot/fork.c', 'boot/host.c', 'boot/job.c', 'boot/settings.c',
-  'coll/barrier.c', 'coll/bcast.c', 'coll/schedule.c',
-  'comm.c',
-  'lend/loan.c', 'lend/pool.c',
-  'p2p/inbox.c', 'p2p/match.c', 'p2p/outbox.c', 'p2p/peer.c', 'p2p/receive.c', 'p2p/request.c',
-  'p2p/send.c', 'p2p/sources.c', 'p2p/target.c', 'p2p/transfer.c', 'p2p/unexpected.c',
-  'progress/descriptor.c', 'progress/helper.c', 'progress/lock.c', 'progress/progress.c',
+  'api/arguments.c',
+  'api/coll/calls.c',
+  'api/coll/collectives.c',
+  'api/coll/communicators.c',
+  'api/coll/deriving.c',
+  'api/coll/groups.c',
+  'api/coll/reductions.c',
+  'api/p2p/embedding.c',
+  'api/p2p/exchanging.c',
+  'api/p2p/probing.c',
+  'api/p2p/receiving.c',
+  'api/p2p/sending.c',
+  'api/p2p/waiting.c',
+  'boot/devices.c',
+  'boot/fork.c',
+  'boot/host.c',
+  'boot/job.c',
+  'boot/settings.c',
+  'coll/dispute.c',
+  'coll/schedule.c',
+  'coll/steps.c',
+  'comm/comm.c',
+  'comm/group.c',
+  'lend/loan.c',
+  'lend/pool.c',
+  'p2p/inbox.c',
+  'p2p/match.c',
+  'p2p/outbox.c',
+  'p2p/peer.c',
+  'p2p/receive.c',
+  'p2p/request.c',
+  'p2p/send.c',
+  'p2p/sources.c',
+  'p2p/target.c',
+  'p2p/transfer.c',
+  'p2p/unexpected.c',
+  'progress/descriptor.c',
+  'progress/helper.c',
+  'progress/lock.c',
+  'progress/progress.c',
   'progress/wait.c',
+  plan_sources,
   pmi_line_sources, pmi_client_sources,
   include_directories: mpjdev_private_include,
   link_whole: [libxdev, libxdev_shm, libxdev_tcp],
@@ -36,7 +83,7 @@ mpjdev_dep = declare_dependency(
   dependencies: mpjbuf_dep,
 )
 
-install_headers('include/mpjdev.h')
+install_headers('include/mpjdev.h', 'include/mpjdev_coll.h', 'include/mpjdev_comm.h')
 pkgconfig.generate(libmpjdev,
   description: 'Typed messages between the ranks of a job',
   requires: 'mpjbuf',

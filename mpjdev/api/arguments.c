@@ -4,34 +4,33 @@
 
 _Static_assert(sizeof(mpjdev_status_t) == 64, "a status has a fixed size");
 
-int describe_array_slowly(const void *data, size_t count, mpjbuf_type_t type, struct target *array)
+int check_array(const void *data, size_t count, mpjbuf_type_t type, mpjbuf_layout_t *layout)
 {
-    mpjbuf_layout_t layout;
-
     if (type == MPJBUF_BLOB)
         return mpj_fail(MPJ_ETYPE, "an array cannot hold blobs; put them in a buffer");
 
-    int result = mpjbuf_type_layout(type, count, &layout);
+    int result = mpjbuf_type_layout(type, count, layout);
     if (result)
         return result;
-    array->type = layout.element;
-    array->capacity = count * layout.size;
-    array->size_shift = (unsigned)__builtin_ctzl(mpjbuf_element_size(layout.element));
 
-    size_t elements = array->capacity >> array->size_shift;
+    size_t elements = count * layout->size >> __builtin_ctzl(mpjbuf_element_size(layout->element));
     if (!data && elements)
         return mpj_fail(MPJ_EINVAL, "the array of %zu %s is NULL", elements,
-                        mpjbuf_type_name(layout.element));
+                        mpjbuf_type_name(layout->element));
     if (elements > mpjbuf_count_limit(MPJBUF_HOST_ORDER))
         return mpj_fail(MPJ_EINVAL, "%zu %s are more than a section can count", elements,
-                        mpjbuf_type_name(layout.element));
-    if (!elements)
-        array->body = (struct body){0};
-    else if (layout.contiguous && (count == 1 || layout.extent == (ptrdiff_t)layout.size))
-        array->body = (struct body){.bytes = (uint8_t *)data + layout.first_byte};
-    else
-        array->body = (struct body){(uint8_t *)data, type};
+                        mpjbuf_type_name(layout->element));
     return MPJ_OK;
+}
+
+int describe_array_slowly(const void *data, size_t count, mpjbuf_type_t type, struct target *array)
+{
+    mpjbuf_layout_t layout;
+    int result = check_array(data, count, type, &layout);
+
+    if (!result)
+        *array = target_of_items(data, count, type, &layout);
+    return result;
 }
 
 void status_of_request(const struct mpjdev_request *request, mpjdev_status_t *status)
@@ -44,7 +43,7 @@ void status_of_request(const struct mpjdev_request *request, mpjdev_status_t *st
     if (request->is_receive)
         status_of_message(status, MPJDEV_NO_RANK, request->entry.key.tag, request->message.head,
                           request->message.size);
-    if (request->is_receive || request->error == MPJ_EPEER)
+    if (request->is_receive || (request->error == MPJ_EPEER && request->peer))
         status->source = comm_from_world(request->comm, request->peer->rank);
     status->error = request->error;
 }

@@ -23,6 +23,7 @@ static inline int clear_request(mpjdev_request_t *request)
     return check_output(request, "request");
 }
 
+int check_array(const void *data, size_t count, mpjbuf_type_t type, mpjbuf_layout_t *layout);
 int describe_array_slowly(const void *data, size_t count, mpjbuf_type_t type, struct target *array);
 
 /* Checks an array, and describes it as a target of just its size. */
@@ -52,9 +53,7 @@ ALWAYS_INLINE int array_as_message(const void *data, size_t count, mpjbuf_type_t
     struct target array;
     int result = array_as_target(data, count, type, &array);
 
-    *message =
-        (struct outgoing){mpjbuf_header_encode(array.type, array.capacity >> array.size_shift),
-                          MPJBUF_HEADER_SIZE + array.capacity, array.body};
+    *message = outgoing_of_array(&array);
     return result;
 }
 

@@ -1,6 +1,6 @@
 #include "boot/fork.h"
 
-#include "comm.h"
+#include "comm/comm.h"
 #include "lend/loan.h"
 #include "progress/progress.h"
 
@@ -40,7 +40,7 @@ static void in_child(void)
     is_child = true;
     if (!holds_lock)
         return;
-    comms_stop();
+    comms_close();
     uv_walk(&progress.loop, close_socket, NULL);
     pmi_abandon(launcher);
 }

@@ -1,10 +1,12 @@
 /* Joins and leaves the job: starts each part in order, and stops them in reverse. */
-#include "api/embedding.h"
+#include "api/p2p/embedding.h"
 #include "boot/devices.h"
 #include "boot/fork.h"
 #include "boot/host.h"
+#include "boot/placement.h"
 #include "boot/settings.h"
-#include "comm.h"
+#include "coll/dispute.h"
+#include "comm/comm.h"
 #include "lend/loan.h"
 #include "lend/pool.h"
 #include "p2p/peer.h"
@@ -13,6 +15,7 @@
 #include "progress/progress.h"
 
 #include <fcntl.h>
+#include <pmi_mapping.h>
 #include <unistd.h>
 
 static pthread_mutex_t job_mutex = PTHREAD_MUTEX_INITIALIZER;
@@ -44,12 +47,20 @@ static void release_closed_streams(void)
     }
 }
 
+int placement_host(int world_rank)
+{
+    return pmi.ranks_on_host == pmi.size ? 0 : pmi_host_of(pmi.mapping, world_rank);
+}
+
 static void stop_engine(void)
 {
+    disputes_stop();
+    schedules_stop();
     receive_stop();
     loans_stop();
     peers_stop();
     requests_stop();
+    comms_stop();
     devices_close();
     progress_stop();
 }
@@ -74,8 +85,10 @@ static int start_engine(void)
     };
     receive_start();
     loans_start();
-    if ((result = peers_start(pmi.rank, pmi.size)) || (result = devices_open(&config, &pmi)) ||
-        (result = pool_start()) || (result = helper_start()))
+    disputes_start();
+    if ((result = comms_start(pmi.rank, pmi.size)) || (result = peers_start(pmi.rank, pmi.size)) ||
+        (result = devices_open(&config, &pmi)) || (result = pool_start()) ||
+        (result = helper_start()))
         stop_engine();
     return result;
 }
@@ -96,14 +109,15 @@ static int join(void)
         return result;
     }
     fork_guard(&pmi);
-    comms_start(pmi.rank, pmi.size);
+    comms_open();
     return MPJ_OK;
 }
 
 static int leave(void)
 {
     progress_enter();
-    comms_stop();
+    comms_close();
+    schedules_abandon();
     receive_no_more();
     peers_take_leave();
     callbacks_run();

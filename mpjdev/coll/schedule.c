@@ -1,121 +1,385 @@
 #include "coll/schedule.h"
 
 #include "api/arguments.h"
+#include "boot/placement.h"
+#include "coll/dispute.h"
+#include "coll/steps.h"
 #include "p2p/receive.h"
 #include "p2p/send.h"
 #include "progress/wait.h"
 
-static struct match_key key_for(const struct schedule *schedule, int rank)
+#include <stdlib.h>
+
+/* A program's loop makes the same few calls again and again, and planning a short one costs as much
+ * as running it. So schedules are kept, as long as their scratch stays within a total. */
+enum {
+    MOST_KEPT = 8,
+    MOST_SCRATCH_KEPT = 8 * 1024 * 1024
+};
+
+struct list schedules = LIST_INIT(schedules);
+size_t schedules_due;
+
+static struct list kept = LIST_INIT(kept); /* the latest first */
+static size_t kept_count, kept_scratch;
+
+/* ---- What a call holds on to ---- */
+
+static void for_each_type(const struct side *side, int ranks, void (*action)(mpjbuf_type_t))
 {
-    return (struct match_key){schedule->comm->context + 1, comm_to_world(schedule->comm, rank), 0};
+    if (side->items.type)
+        action(side->items.type);
+    for (int rank = 0; side->parts.types && rank < ranks; rank++)
+        action(side->parts.types[rank]);
 }
 
-static void fail(struct schedule *schedule, int code)
+/* The user may free these while a nonblocking call runs. */
+static void hold_arguments(const struct schedule *schedule, bool holds)
 {
-    request_set_error(schedule->outcome, code, "%s: %s", schedule->name, mpj_last_error());
+    for_each_type(&schedule->call.in, schedule->comm->size,
+                  holds ? mpjbuf_type_retain : mpjbuf_type_free);
+    for_each_type(&schedule->call.out, schedule->comm->size,
+                  holds ? mpjbuf_type_retain : mpjbuf_type_free);
+    (holds ? op_retain : mpjdev_op_free)(schedule->call.fold.op);
 }
 
-static int check_part(const struct mpjdev_request *part)
+static struct schedule *take_kept(struct list *node)
 {
-    if (part->error)
-        return request_report_error(part);
-    if (!part->is_receive)
-        return MPJ_OK;
-
-    int rank = comm_from_world(part->comm, part->peer->rank);
-    if (!part->message.size)
-        return mpj_fail(MPJ_EPEER, "it has failed on rank %d", rank);
-    if (body_size(part->message.size) < part->target.capacity)
-        return mpj_fail(MPJ_EUNDERFLOW, "rank %d sent %zu bytes, but this rank expects %zu", rank,
-                        body_size(part->message.size), part->target.capacity);
-    return MPJ_OK;
+    list_remove(node);
+    kept_count--;
+    kept_scratch -= schedule_at(node)->plan.scratch_capacity;
+    return schedule_at(node);
 }
 
-static void advance(struct schedule *schedule)
+static void free_oldest_kept(void)
 {
-    while (!schedule->pending) {
-        if (!schedule->next_round(schedule)) {
-            request_complete(schedule->outcome);
+    struct schedule *schedule = take_kept(
+        kept.previous); /* NOLINT(clang-analyzer-unix.Malloc): a freed one has left the list */
+
+    plan_free(&schedule->plan);
+    free(schedule);
+}
+
+static void keep(struct schedule *schedule)
+{
+    list_append(kept.next, &schedule->node);
+    kept_count++;
+    kept_scratch += schedule->plan.scratch_capacity;
+    while (UNLIKELY(kept_count > MOST_KEPT || kept_scratch > MOST_SCRATCH_KEPT))
+        free_oldest_kept();
+}
+
+/* A blocking one is put away by its caller, who still reads it. */
+static void finish(struct schedule *schedule)
+{
+    list_remove(&schedule->node);
+    schedule->is_planned = !schedule->plan.pass && !schedule->outcome->error;
+    request_complete(schedule->outcome);
+    if (!schedule->is_blocking) {
+        hold_arguments(schedule, false);
+        keep(schedule);
+    }
+}
+
+/* ---- Running ---- */
+
+static void advance(struct schedule *schedule, bool may_spin);
+
+static void check(struct schedule *schedule, int result)
+{
+    if (UNLIKELY(result))
+        dispute_fail(schedule, result);
+}
+
+static void on_step_done(struct mpjdev_request *request)
+{
+    struct schedule *schedule = request->context;
+
+    check(schedule, step_end(schedule, &schedule->plan.steps[request->step]));
+    if (!--schedule->pending)
+        advance(schedule, false);
+}
+
+static void follow_up(struct schedule *schedule, struct step *step, int result)
+{
+    struct mpjdev_request *request = step->request;
+
+    if (request && request->state == REQUEST_DONE) {
+        result = step_end(schedule, step);
+    } else if (request) {
+        request->step = (uint32_t)(step - schedule->plan.steps);
+        request_then(request, on_step_done, schedule);
+        schedule->pending++;
+    }
+    check(schedule, result);
+}
+
+static void fold(const struct schedule *schedule, const struct step *step)
+{
+    op_fold(&schedule->call.fold, step->fold.lower, step->fold.upper, step->fold.out,
+            step->fold.count);
+}
+
+/* False if the step cannot be done yet. */
+static bool do_step(struct schedule *schedule, struct step *step, bool may_spin)
+{
+    switch (step->kind) {
+    case STEP_SEND:
+        follow_up(schedule, step, step_send(schedule, step));
+        break;
+    case STEP_RECEIVE:
+        follow_up(schedule, step, step_receive(schedule, step, may_spin));
+        break;
+    case STEP_COPY:
+        step_copy(step);
+        break;
+    case STEP_FOLD:
+        if (!schedule->call.fold.kernel) {
+            schedule->awaits_application = true;
+            schedules_due += !schedule->is_blocking;
+            request_pool.events++;
+            return false;
+        }
+        fold(schedule, step);
+        break;
+    case STEP_WAIT:
+        return !schedule->pending;
+    }
+    return true;
+}
+
+/* Goes on until it must wait. A nonblocking schedule may be gone on return. */
+static void advance(struct schedule *schedule, bool may_spin)
+{
+    struct plan *plan = &schedule->plan;
+
+    if (schedule->awaits_application)
+        return;
+    for (;;) {
+        while (schedule->next_step < plan->step_count && !schedule->outcome->error) {
+            if (!do_step(schedule, &plan->steps[schedule->next_step], may_spin))
+                return;
+            schedule->next_step++;
+        }
+        if (schedule->pending)
             return;
+        if (!plan->has_more || schedule->outcome->error)
+            break;
+        plan->pass++;
+        schedule->next_step = 0;
+        check(schedule, plan_make(plan));
+    }
+    finish(schedule);
+}
+
+void schedule_fail(struct schedule *schedule, int code)
+{
+    if (schedule->outcome->error)
+        return;
+    request_set_error(schedule->outcome, code, "%s: %s", call_name(schedule->call.signature.kind),
+                      mpj_last_error());
+    for (struct step *step = schedule->plan.steps;
+         step < schedule->plan.steps + schedule->plan.step_count; step++)
+        if (step->kind <= STEP_RECEIVE && step->request)
+            (step->kind == STEP_SEND ? send_cancel : receive_cancel)(step->request);
+}
+
+/* ---- Users' operations ---- */
+
+static void call_user(struct schedule *schedule)
+{
+    const struct step *step = &schedule->plan.steps[schedule->next_step++];
+
+    schedule->is_folding = true;
+    schedules_due -= !schedule->is_blocking;
+    if (!schedule->outcome->error) {
+        progress_leave();
+        fold(schedule, step);
+        progress_enter();
+    }
+    schedule->is_folding = schedule->awaits_application = false;
+    advance(schedule, schedule->is_blocking);
+}
+
+void schedules_call_users(void)
+{
+    for (struct list *node = schedules.next; schedules_due && node != &schedules;) {
+        struct schedule *schedule = schedule_at(node);
+
+        node = node->next;
+        if (schedule->awaits_application && !schedule->is_folding && !schedule->is_blocking) {
+            call_user(schedule);
+            node = schedules.next;
         }
     }
 }
 
-static void on_part_done(struct mpjdev_request *part)
-{
-    struct schedule *schedule = part->context;
-    int result = check_part(part);
+/* ---- Starting ---- */
 
-    if (result)
-        fail(schedule, result);
-    request_free(part);
-    schedule->pending--;
-    advance(schedule);
+struct wait_on_schedule {
+    struct wait wait;
+    const struct schedule *schedule;
+};
+
+static bool needs_its_caller(struct wait *wait)
+{
+    const struct schedule *schedule = ((struct wait_on_schedule *)wait)->schedule;
+
+    return schedule->outcome->state == REQUEST_DONE || schedule->awaits_application;
 }
 
-static struct mpjdev_request *part_new(struct schedule *schedule)
+/* The peer of the first receive that is under way; or NULL. */
+static struct peer *awaited_peer(const struct schedule *schedule)
 {
-    struct mpjdev_request *part = request_new();
+    for (size_t i = 0; i < schedule->next_step; i++)
+        if (schedule->plan.steps[i].kind == STEP_RECEIVE && schedule->plan.steps[i].request)
+            return schedule->plan.steps[i].request->peer;
+    return NULL;
+}
 
-    if (!part) {
-        fail(schedule, MPJ_ENOMEM);
-        return NULL;
+static int see_through(struct schedule *schedule)
+{
+    struct mpjdev_request *outcome = schedule->outcome;
+
+    schedule->comm->in_collective = true;
+    advance(schedule, true);
+    while (outcome->state != REQUEST_DONE) {
+        if (schedule->awaits_application)
+            call_user(schedule);
+        else
+            wait_until_over(
+                &(struct wait_on_schedule){{needs_its_caller, awaited_peer(schedule), 0}, schedule}
+                     .wait);
     }
-    part->comm = schedule->comm;
-    part->then = on_part_done;
-    part->context = schedule;
-    schedule->pending++;
-    return part;
+    progress_flush_held();
+    schedule->comm->in_collective = false;
+    keep(schedule);
+    return conclude(outcome, NULL);
 }
 
-void schedule_send(struct schedule *schedule, int rank, const struct outgoing *message)
+static int host_of_member(int rank, void *group)
 {
-    static const struct outgoing failure = {0};
-    struct match_key key = key_for(schedule, rank);
-
-    if (schedule->outcome->error)
-        message = &failure;
-
-    struct mpjdev_request *part = send_at_once(key, message) ? NULL : part_new(schedule);
-    if (part)
-        send_start(part, key, message, NULL, false);
+    return placement_host(group_world_rank(group, rank));
 }
 
-void schedule_receive(struct schedule *schedule, int rank, const struct target *target)
+static const struct team *team_of(struct mpjdev_group *group)
 {
-    struct mpjdev_request *part = part_new(schedule);
+    if (!group->team)
+        group->team = team_new(group->rank, group->size, host_of_member, group);
+    return group->team;
+}
 
-    if (part) {
-        part->target = *target;
-        receive_post(part, key_for(schedule, rank));
-        schedule->outcome->peer = part->peer;
+static uint64_t context_of(const struct mpjdev_comm *comm, const struct signature *signature)
+{
+    const uint64_t golden = 0x9e3779b97f4a7c15;
+    uint64_t hash =
+        ((signature->bytes + signature->shape * golden) * golden + (uint32_t)signature->root) *
+        golden;
+
+    hash = ((hash ^ hash >> 32) + ((uint64_t)signature->op << 32 | signature->item_bytes)) * golden;
+    return comm->context | (uint64_t)signature->kind << CONTEXT_HASH_BITS |
+           hash >> (64 - CONTEXT_HASH_BITS);
+}
+
+/* For a schedule that is in no list. */
+ALWAYS_INLINE int launch(struct schedule *schedule, struct mpjdev_comm *comm,
+                         mpjdev_request_t *handle)
+{
+    struct mpjdev_request *outcome = comm->in_collective ? NULL : request_new();
+
+    if (UNLIKELY(!outcome)) {
+        keep(schedule);
+        return comm->in_collective
+                   ? mpj_fail(MPJ_ESTATE, "another thread is in a collective on this communicator")
+                   : MPJ_ENOMEM;
     }
+    request_set_comm(outcome, comm);
+    outcome->is_receive = false;
+    outcome->peer = NULL;
+    schedule->outcome = outcome;
+    schedule->comm = comm;
+    schedule->number = comm->collectives++;
+    schedule->next_step = schedule->ticks = 0;
+    schedule->is_blocking = !handle;
+    list_append(&schedules, &schedule->node);
+    if (dispute_watch(schedule) && !schedule->is_planned)
+        check(schedule, plan_make(&schedule->plan));
+    if (!handle)
+        return see_through(schedule);
+    *handle = outcome;
+    hold_arguments(schedule, true);
+    advance(schedule, false);
+    return MPJ_OK;
 }
 
-static int run_locked(struct schedule *schedule)
+/* One that cannot be repeated is the first to be used again, for its warm scratch. */
+static struct schedule *schedule_for_another_call(void)
 {
-    struct mpjdev_comm *comm = schedule->comm;
-
-    if (comm->in_collective)
-        return mpj_fail(MPJ_ESTATE, "%s: another thread is in a collective on this communicator",
-                        schedule->name);
-    schedule->outcome = request_new();
-    if (!schedule->outcome)
-        return MPJ_ENOMEM;
-    schedule->outcome->is_receive = true; /* or a wait for it would count as stuck in a send */
-    schedule->outcome->peer = NULL;
-    comm->in_collective = true;
-    advance(schedule);
-    wait_for_request(schedule->outcome);
-    comm->in_collective = false;
-    return conclude(schedule->outcome, NULL);
+    LIST_EACH (node, &kept)
+        if (!schedule_at(node)->is_planned || !schedule_at(node)->call.arguments.kind)
+            return take_kept(node);
+    return kept_count == MOST_KEPT ? take_kept(kept.previous) : calloc(1, sizeof(struct schedule));
 }
 
-int schedule_run(struct schedule *schedule)
+int schedule_start(struct mpjdev_comm *comm, const struct call *call, mpjdev_request_t *handle)
 {
     progress_enter();
 
-    int result = run_locked(schedule);
+    struct schedule *schedule = team_of(comm->group) ? schedule_for_another_call() : NULL;
+    int result =
+        schedule ? MPJ_OK
+                 : mpj_fail(MPJ_ENOMEM, "no memory to begin %s", call_name(call->signature.kind));
+    if (schedule) {
+        schedule->call = *call;
+        schedule->context = context_of(comm, &call->signature);
+        schedule->is_planned = false;
+        schedule->plan.team = comm->group->team;
+        schedule->plan.call = &schedule->call;
+        schedule->plan.pass = schedule->plan.step_count = 0;
+        result = launch(schedule, comm, handle);
+    }
     progress_leave();
     return result;
+}
+
+static bool is_planned_for(const struct schedule *schedule, const struct mpjdev_comm *comm,
+                           const struct arguments *b)
+{
+    const struct arguments *a = &schedule->call.arguments;
+
+    return a->kind == b->kind && a->out == b->out && a->in == b->in && a->count == b->count &&
+           a->type == b->type && a->op == b->op && a->root == b->root && schedule->is_planned &&
+           schedule->context >> CONTEXT_CALL_BITS == comm_id(comm);
+}
+
+bool schedule_repeat(struct mpjdev_comm *comm, const struct arguments *arguments,
+                     mpjdev_request_t *handle, int *result)
+{
+    struct list *node;
+
+    progress_enter();
+    for (node = kept.next; node != &kept && !is_planned_for(schedule_at(node), comm, arguments);)
+        node = node->next;
+    if (node != &kept) {
+        if (handle)
+            *handle = MPJDEV_REQUEST_NULL;
+        *result = launch(take_kept(node), comm, handle);
+    }
+    progress_leave();
+    return node != &kept;
+}
+
+void schedules_abandon(void)
+{
+    LIST_EACH (node, &schedules)
+        schedule_fail(schedule_at(node),
+                      mpj_fail(MPJ_ECANCELED, "this rank finished before it was over"));
+    schedules_call_users();
+}
+
+void schedules_stop(void)
+{
+    while (kept_count)
+        free_oldest_kept();
+    steps_stop();
 }

@@ -1,28 +1,63 @@
-/* Runs a collective as a series of rounds. A round is a set of sends and receives, and the next
- * begins when all of them have ended, in whichever thread makes progress then.
+/* Runs a collective's plan, step by step, in whichever thread makes progress.
  *
- * A rank that meets an error goes through its remaining rounds all the same, sending empty
- * messages. So every rank that depends on it fails too, and none waits for ever. */
+ * Its messages have the communicator's count of collectives as their tag, and the kind and a hash
+ * of the signature in their context. So several may run at once, and the messages of ranks that
+ * disagree never match: they only wait, until dispute.c finds out why. */
 #ifndef MPJDEV_SCHEDULE_H
 #define MPJDEV_SCHEDULE_H
 
+#include "coll/plan/plan.h"
 #include "p2p/request.h"
 
-/* An algorithm's own state starts with this. */
+enum {
+    CONTEXT_HASH_BITS = 19
+}; /* below the kind */
+
 struct schedule {
-    /* Starts the next round's messages, of which there may be none. False if no round is left. */
-    bool (*next_round)(struct schedule *schedule);
-    const char *name;
+    struct list node; /* among the running, or the kept */
+    struct call call;
+    struct plan plan;
     struct mpjdev_comm *comm;
-    struct mpjdev_request *outcome;
-    size_t pending;
+    uint64_t number; /* among the communicator's collectives */
+    uint64_t context;
+    struct mpjdev_request *outcome; /* has its error, and is done when it is */
+    size_t next_step, pending;
+    bool is_blocking;
+    bool is_planned;         /* its steps are the whole of its call */
+    bool awaits_application; /* its next step calls a user's operation */
+    bool is_folding;         /* and some thread is doing that now */
+    unsigned ticks;          /* of dispute.c's timer */
 };
 
-/* Without the lock. Runs it to its end, and gives its result. */
-int schedule_run(struct schedule *schedule);
+extern struct list schedules; /* those that are running */
+extern size_t schedules_due;  /* how many nonblocking ones await the application */
 
-/* Ranks are the communicator's. The message must fill the target exactly. */
-void schedule_send(struct schedule *schedule, int rank, const struct outgoing *message);
-void schedule_receive(struct schedule *schedule, int rank, const struct target *target);
+/* Without the lock. Gives a request in *handle, or with no `handle` waits and gives the result. */
+int schedule_start(struct mpjdev_comm *comm, const struct call *call, mpjdev_request_t *handle);
+
+/* The same, for a call that has been planned lately with just these arguments; or else false. */
+bool schedule_repeat(struct mpjdev_comm *comm, const struct arguments *arguments,
+                     mpjdev_request_t *handle, int *result);
+
+/* Gives it the last error as its own, and stops it as soon as its memory is no longer in use. */
+void schedule_fail(struct schedule *schedule, int code);
+
+/* On an application's thread: calls the users' operations that are due, leaving the lock for each.
+ */
+void schedules_call_users(void);
+
+/* As this rank begins to leave, and once it has. */
+void schedules_abandon(void);
+void schedules_stop(void);
+
+static inline struct schedule *schedule_at(struct list *node)
+{
+    return CONTAINER_OF(node, struct schedule, node);
+}
+
+static inline int schedule_tag(const struct schedule *schedule)
+{
+    return (int)(schedule->number & INT32_MAX);
+}
 
 #endif

@@ -235,19 +235,11 @@ typedef void mpjdev_done_fn(const mpjdev_status_t *status, void *context);
 MPJ_API MPJ_MUST_USE int mpjdev_on_done(mpjdev_request_t *request, mpjdev_done_fn *fn,
                                         void *context);
 
-/* ---- Collectives ----
- * Every rank of `comm` makes the same calls in the same order, one at a time (a second thread
- * gets MPJ_ESTATE). They never meet point-to-point messages. Errors: MPJ_EPEER. */
-
-/* Returns once every rank has called it. */
-MPJ_API MPJ_MUST_USE int mpjdev_barrier(mpjdev_comm_t comm);
-
-/* Copies the root's `count` items into every other rank's `data`. MPJ_ETYPE, MPJ_ETRUNCATE or
- * MPJ_EUNDERFLOW where a rank's type or count is not the root's. */
-MPJ_API MPJ_MUST_USE int mpjdev_bcast_array(mpjdev_comm_t comm, void *data, size_t count,
-                                            mpjbuf_type_t type, int root);
-
 #ifdef __cplusplus
 }
 #endif
+
+#include <mpjdev_coll.h>
+#include <mpjdev_comm.h>
+
 #endif

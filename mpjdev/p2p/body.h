@@ -1,4 +1,4 @@
-/* Where a message's body lies in this rank's memory. */
+/* Where a message lies in this rank's memory, on its way out or in. */
 #ifndef MPJDEV_BODY_H
 #define MPJDEV_BODY_H
 
@@ -10,6 +10,62 @@ struct body {
     uint8_t *bytes;       /* its first byte; or with a layout, the items' address */
     mpjbuf_type_t layout; /* NULL if it is one run of bytes */
 };
+
+/* A message about to be sent. */
+struct outgoing {
+    uint64_t head;
+    size_t size;
+    struct body body;
+};
+
+/* What a receive may fill. */
+struct target {
+    mpjbuf_t *buf; /* or else an array: */
+    struct body body;
+    size_t capacity;     /* in bytes */
+    mpjbuf_type_t type;  /* of its elements */
+    unsigned size_shift; /* they have 1 << size_shift bytes */
+};
+
+/* For items that have been checked. */
+static inline struct target target_of_items(const void *data, size_t count, mpjbuf_type_t type,
+                                            const mpjbuf_layout_t *layout)
+{
+    struct target array = {.body = {(uint8_t *)data, type},
+                           .capacity = count * layout->size,
+                           .type = layout->element,
+                           .size_shift =
+                               (unsigned)__builtin_ctzl(mpjbuf_element_size(layout->element))};
+
+    if (!array.capacity)
+        array.body = (struct body){0};
+    else if (layout->contiguous && (count == 1 || layout->extent == (ptrdiff_t)layout->size))
+        array.body =
+            (struct body){.bytes = (uint8_t *)((uintptr_t)data + (uintptr_t)layout->first_byte)};
+    return array;
+}
+
+ALWAYS_INLINE struct outgoing outgoing_of_array(const struct target *array)
+{
+    return (struct outgoing){
+        mpjbuf_header_encode(array->type, array->capacity >> array->size_shift),
+        MPJBUF_HEADER_SIZE + array->capacity, array->body};
+}
+
+ALWAYS_INLINE int outgoing_of_buffer(const mpjbuf_t *buf, struct outgoing *message)
+{
+    const void *bytes;
+    size_t size;
+    int result = mpjbuf_bytes(buf, &bytes, &size);
+
+    *message = (struct outgoing){0};
+    if (!result && size) {
+        memcpy(&message->head, bytes, MPJBUF_HEADER_SIZE);
+        message->size = size;
+        message->body.bytes = (uint8_t *)bytes + MPJBUF_HEADER_SIZE;
+    }
+    return result;
+}
 
 ALWAYS_INLINE void body_read(const struct body *body, size_t offset, void *to, size_t size)
 {

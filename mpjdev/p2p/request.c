@@ -98,6 +98,9 @@ void request_tidy(struct mpjdev_request *request)
     if (request->held_type)
         mpjbuf_type_free(request->held_type);
     request->held_type = NULL;
+    if (request->holds_comm)
+        comm_release(request->comm);
+    request->holds_comm = false;
     free(request->sentence);
     request->sentence = NULL;
     request->error = MPJ_OK;

@@ -3,7 +3,7 @@
 #ifndef MPJDEV_REQUEST_H
 #define MPJDEV_REQUEST_H
 
-#include "comm.h"
+#include "comm/comm.h"
 #include "p2p/body.h"
 #include "p2p/match.h"
 
@@ -27,27 +27,12 @@ enum request_state {
     LOAN_OUT, /* in `loans` */
 };
 
-/* A message about to be sent. */
-struct outgoing {
-    uint64_t head;
-    size_t size;
-    struct body body;
-};
-
-/* What a receive may fill. */
-struct target {
-    mpjbuf_t *buf; /* or else an array: */
-    struct body body;
-    size_t capacity;     /* in bytes */
-    mpjbuf_type_t type;  /* of its elements */
-    unsigned size_shift; /* they have 1 << size_shift bytes */
-};
-
 struct mpjdev_request {
     struct match_entry entry; /* its list node; the key is the envelope */
     uint32_t id;
     uint8_t state; /* an enum request_state */
     bool is_receive;
+    bool holds_comm;
     bool overdue;        /* a wildcard receive, or a send, that has been found waiting before */
     bool fills_buffer;   /* a receive that has begun to fill its buffer */
     bool synchronous;    /* a send that ends only once it is matched */
@@ -55,9 +40,10 @@ struct mpjdev_request {
     bool announced;      /* a send whose body may be asked for */
     bool awaits_verdict; /* a send that is under way, and also needs a TAKEN or an ASK_REST */
     int error;
+    uint32_t step;      /* its index in a collective's plan */
     uint32_t remote_id; /* of the request at the other end */
     struct peer *peer;  /* NULL while a wildcard receive is posted */
-    const struct mpjdev_comm *comm;
+    struct mpjdev_comm *comm;
 
     struct outgoing message; /* for a receive: what it matched, and where that goes */
     size_t position, end;    /* the part of the body that this side has yet to move */
@@ -132,12 +118,22 @@ static inline void request_hold_type(struct mpjdev_request *request, mpjbuf_type
     }
 }
 
-/* Lets go of its error and its type. */
+/* For a request that may outlive the user's handle of the communicator. */
+static inline void request_set_comm(struct mpjdev_request *request, struct mpjdev_comm *comm)
+{
+    request->comm = comm;
+    if (UNLIKELY(comm->references)) {
+        comm->references++;
+        request->holds_comm = true;
+    }
+}
+
+/* Lets go of its error, its type and its communicator. */
 void request_tidy(struct mpjdev_request *request);
 
 static inline void request_free(struct mpjdev_request *request)
 {
-    if (UNLIKELY(request->error || request->held_type))
+    if (UNLIKELY(request->error || request->held_type || request->holds_comm))
         request_tidy(request);
     request->state = REQUEST_FREE;
     request->then = NULL;
@@ -176,7 +172,7 @@ static inline bool request_poll(struct mpjdev_request *request)
 {
     if (request->state == REQUEST_DONE)
         return true;
-    if (!request->is_receive)
+    if (!request->is_receive && request->peer)
         request_pool.awaited_send = request;
     return false;
 }

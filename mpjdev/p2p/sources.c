@@ -10,7 +10,6 @@ enum {
 static struct list probes = LIST_INIT(probes);
 static uv_timer_t patience;
 static bool awaits_own_mail;
-static bool has_met_everyone;
 
 /* The rank whose leaving means that nothing can match the request; or NULL. */
 static const struct peer *missing_source(const struct mpjdev_request *request)
@@ -20,7 +19,7 @@ static const struct peer *missing_source(const struct mpjdev_request *request)
     if (request->peer)
         return peer_has_left(request->peer) ? request->peer : NULL;
     for (int rank = 0; rank < request->comm->size; rank++) {
-        if (rank == request->comm->rank)
+        if (comm_to_world(request->comm, rank) == peers.rank)
             continue;
         last = &peers.all[comm_to_world(request->comm, rank)];
         if (!peer_has_left(last))
@@ -75,21 +74,21 @@ void sources_after_own_mail(void)
 
 /* ---- Connecting ---- */
 
-static void meet_everyone(const struct mpjdev_comm *comm)
+static void meet_everyone(struct mpjdev_comm *comm)
 {
-    has_met_everyone = true;
+    comm->has_met_everyone = true;
     for (int rank = 0; rank < comm->size; rank++)
-        if (rank != comm->rank)
+        if (comm_to_world(comm, rank) != peers.rank)
             peer_connect(&peers.all[comm_to_world(comm, rank)]);
 }
 
 /* Marks each wildcard in the list, and gives the communicator of one that was already marked. */
-static const struct mpjdev_comm *find_overdue(struct list *list, bool *any_wildcard)
+static struct mpjdev_comm *find_overdue(struct list *list, bool *any_wildcard)
 {
     LIST_EACH (node, list) {
         struct mpjdev_request *request = request_at(node);
 
-        if (request->peer || request->comm->size == 1)
+        if (request->peer || request->comm->has_met_everyone)
             continue;
         *any_wildcard = true;
         if (request->overdue)
@@ -103,14 +102,12 @@ static const struct mpjdev_comm *find_overdue(struct list *list, bool *any_wildc
 static void check_on_wildcards(uv_timer_t *timer)
 {
     bool any_wildcard = false;
-    const struct mpjdev_comm *comm = find_overdue(&probes, &any_wildcard);
+    struct mpjdev_comm *comm = find_overdue(&probes, &any_wildcard);
 
-    if (!comm)
-        comm = find_overdue(&posted.entries, &any_wildcard);
-    if (comm || !any_wildcard)
-        uv_timer_stop(timer);
-    if (comm)
+    if (comm || (comm = find_overdue(&posted.entries, &any_wildcard)))
         meet_everyone(comm);
+    if (!any_wildcard)
+        uv_timer_stop(timer);
 }
 
 static void watch(struct mpjdev_request *request)
@@ -118,7 +115,7 @@ static void watch(struct mpjdev_request *request)
     request->overdue = false;
     if (request->peer)
         peer_connect(request->peer);
-    else if (!has_met_everyone && !uv_is_active((uv_handle_t *)&patience))
+    else if (!request->comm->has_met_everyone && !uv_is_active((uv_handle_t *)&patience))
         uv_timer_start(&patience, check_on_wildcards, PATIENCE_MS / 2, PATIENCE_MS / 2);
 }
 
@@ -139,7 +136,7 @@ void sources_note_look(const struct mpjdev_request *request, bool found)
 {
     static uint64_t in_vain_since;
 
-    if (request->peer || has_met_everyone || request->comm->size == 1)
+    if (request->peer || request->comm->has_met_everyone)
         return;
     if (found || !in_vain_since)
         in_vain_since = found ? 0 : uv_now(&progress.loop);

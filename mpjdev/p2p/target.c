@@ -31,7 +31,7 @@ static int prepare_buffer(struct mpjdev_request *receive)
     return MPJ_OK;
 }
 
-static int check_array(const struct target *target, mpjbuf_header_t header, size_t body_bytes)
+static int check_fit(const struct target *target, mpjbuf_header_t header, size_t body_bytes)
 {
     const char *found = header.type ? mpjbuf_type_name(header.type) : "of an unknown type";
     const char *wanted = mpjbuf_type_name(target->type);
@@ -61,7 +61,7 @@ static int prepare_array(struct mpjdev_request *receive)
         return MPJ_OK;
 
     size_t body_bytes = message->size - MPJBUF_HEADER_SIZE;
-    int result = check_array(&receive->target, header, body_bytes);
+    int result = check_fit(&receive->target, header, body_bytes);
     if (result || !header.foreign || !body_bytes || receive->target.type == MPJBUF_PACKED)
         return result;
     receive->staging = malloc(body_bytes);

@@ -3,6 +3,7 @@
 #include "boot/settings.h"
 #include "lend/loan.h"
 #include "p2p/transfer.h"
+#include "progress/progress.h"
 
 #include <stdlib.h>
 
@@ -39,6 +40,8 @@ static struct message *message_new(struct match_key key, const struct announceme
     list_init(&message->offer_node);
     match_append(&unexpected, &message->entry);
     request_pool.events++;
+    if (UNLIKELY(key.context >> CONTEXT_CALL_BITS == NOTICE_ID))
+        progress_ask(CHORE_DISPUTES);
     return message;
 }
 

@@ -186,10 +186,9 @@ static int greet(struct pmi_client *pmi)
 
 static int count_ranks_on_host(struct pmi_client *pmi)
 {
-    char mapping[PMI_VALUE_SIZE] = "";
-    int result = pmi_get(pmi, "PMI_process_mapping", mapping, sizeof mapping);
+    int result = pmi_get(pmi, "PMI_process_mapping", pmi->mapping, sizeof pmi->mapping);
 
-    pmi->ranks_on_host = pmi_ranks_on_host(mapping, pmi->rank, pmi->size);
+    pmi->ranks_on_host = pmi_ranks_on_host(pmi->mapping, pmi->rank, pmi->size);
     /* The launcher need not have a mapping; only losing the connection is a failure. */
     return pmi->fd < 0 ? result : MPJ_OK;
 }

@@ -19,6 +19,7 @@ struct pmi_client {
     pid_t launcher;    /* the process at the other end of `fd`; 0 if unknown */
     int timeout_ms;    /* for each reply */
     char kvsname[257];
+    char mapping[1024]; /* PMI_process_mapping, or "" */
 };
 
 /* Takes over the launcher's descriptor, so that this process's children run as rank 0 of 1. */

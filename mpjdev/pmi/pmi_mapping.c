@@ -92,3 +92,10 @@ int pmi_ranks_on_host(const char *mapping, int rank, int size)
         return size;
     return count_on_host(&parsed, host_of(&parsed, rank), size);
 }
+
+int pmi_host_of(const char *mapping, int rank)
+{
+    struct mapping parsed;
+
+    return read_mapping(mapping, &parsed) ? (int)(host_of(&parsed, rank) % INT_MAX) : 0;
+}

@@ -5,4 +5,7 @@
 /* How many of `size` ranks run on the host of `rank`; `size` if `mapping` is not understood. */
 int pmi_ranks_on_host(const char *mapping, int rank, int size);
 
+/* The number of the host that `rank` runs on; 0 if `mapping` is not understood. */
+int pmi_host_of(const char *mapping, int rank);
+
 #endif

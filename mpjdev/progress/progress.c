@@ -1,6 +1,7 @@
 #include "progress/progress.h"
 
 #include "boot/devices.h"
+#include "coll/dispute.h"
 #include "lend/loan.h"
 #include "p2p/peer.h"
 #include "p2p/unexpected.h"
@@ -69,6 +70,8 @@ static unsigned do_chores(void)
 
     if (chores & CHORE_RETURN_LOANS)
         loans_return_released();
+    if (chores & CHORE_DISPUTES)
+        disputes_hear();
     if (chores & CHORE_TURN) {
         unexpected_take_in_if_long_stuck();
         progress_turn();
@@ -84,6 +87,9 @@ bool progress_step(struct peer *expected)
     bool worked = !list_is_empty(&peers.busy) && peers_push();
     worked |= peers_pull(expected);
     if (!list_is_empty(&request_pool.to_continue)) {
+        /* A notice says better than the loss of its sender why a collective has failed. */
+        if (progress_has_chores())
+            do_chores();
         requests_continue();
         return true;
     }

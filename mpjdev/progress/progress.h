@@ -23,6 +23,7 @@ enum {
 enum chore {
     CHORE_TURN = 1,         /* a busy caller should turn the loop and look at every link */
     CHORE_RETURN_LOANS = 2, /* borrowed storage has been let go */
+    CHORE_DISPUTES = 4,     /* a notice about a collective has come, or one is due */
 };
 
 /* A thread that can sleep on the loop. */

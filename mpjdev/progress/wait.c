@@ -3,6 +3,7 @@
 #include "progress/wait.h"
 
 #include "boot/settings.h"
+#include "coll/schedule.h"
 #include "p2p/unexpected.h"
 
 #include <limits.h>
@@ -48,6 +49,8 @@ static bool is_overdue(const struct wait *wait)
 
 static void fall_asleep(int timeout_ms)
 {
+    if (schedules_due)
+        return;
     unexpected_take_in_if_stuck();
     if (progress_sleep(&progress.driver, timeout_ms)) {
         atomic_store(&progress.driver.asleep, false);
@@ -132,6 +135,8 @@ ALWAYS_INLINE void drive(struct wait *wait, bool (*is_over)(struct wait *))
             idleness = (struct idleness){0};
         else
             idle(&idleness, wait, events);
+        if (UNLIKELY(schedules_due))
+            schedules_call_users();
         if (lock_is_wanted())
             hand_over_lock();
         if (events == request_pool.events && !is_overdue(wait))
@@ -197,6 +202,7 @@ static bool step_until_over(struct wait *wait)
 {
     if (peers_need_loop(wait->expected))
         uv_run(&progress.loop, UV_RUN_NOWAIT);
+    schedules_call_users();
     peers_expect(wait->expected);
     for (int step = 0; step < STEPS_PER_VISIT; step++) {
         unsigned events = request_pool.events;

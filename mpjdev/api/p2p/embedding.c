@@ -1,7 +1,8 @@
 /* The public calls for a program with an event loop of its own. */
-#include "api/embedding.h"
+#include "api/p2p/embedding.h"
 
 #include "api/arguments.h"
+#include "coll/schedule.h"
 #include "progress/descriptor.h"
 #include "progress/wait.h"
 
@@ -99,10 +100,12 @@ int mpjdev_poll(void)
     progress_enter();
     progress_turn();
     progress_visit();
+    schedules_call_users();
     descriptor_lower();
     callbacks_run();
     /* A driver keeps the doorbells as it needs them, and raises the descriptor itself. */
-    if (due_count || (descriptor_is_open() && !progress.has_driver && !progress_arm()))
+    if (due_count || schedules_due ||
+        (descriptor_is_open() && !progress.has_driver && !progress_arm()))
         descriptor_raise();
     progress_leave();
     return MPJ_OK;

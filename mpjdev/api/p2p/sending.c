@@ -11,27 +11,12 @@ enum send_mode {
 
 /* A checked call. `buf` is NULL for an array. */
 struct send_call {
-    const struct mpjdev_comm *comm;
+    struct mpjdev_comm *comm;
     struct match_key key;
     struct outgoing message;
     const mpjbuf_t *buf;
     enum send_mode mode;
 };
-
-ALWAYS_INLINE int buffer_as_message(const mpjbuf_t *buf, struct outgoing *message)
-{
-    const void *bytes;
-    size_t size;
-    int result = mpjbuf_bytes(buf, &bytes, &size);
-
-    *message = (struct outgoing){0};
-    if (!result && size) {
-        memcpy(&message->head, bytes, MPJBUF_HEADER_SIZE);
-        message->size = size;
-        message->body.bytes = (uint8_t *)bytes + MPJBUF_HEADER_SIZE;
-    }
-    return result;
-}
 
 /* Leaves the lock. With no `handle`, it waits for the send to end. */
 OUT_OF_LINE int send_by_request(const struct send_call *call, mpjdev_request_t *handle)
@@ -40,7 +25,7 @@ OUT_OF_LINE int send_by_request(const struct send_call *call, mpjdev_request_t *
     int result = request ? MPJ_OK : MPJ_ENOMEM;
 
     if (request) {
-        request->comm = call->comm;
+        request_set_comm(request, call->comm);
         send_start(request, call->key, &call->message,
                    call->buf ? mpjbuf_storage_retain(call->buf) : NULL, call->mode == SYNCHRONOUS);
         if (handle) {
@@ -58,7 +43,7 @@ ALWAYS_INLINE int send_message(mpjdev_comm_t comm_handle, struct outgoing messag
                                const mpjbuf_t *buf, int dest, int tag, enum send_mode mode,
                                mpjdev_request_t *handle)
 {
-    const struct mpjdev_comm *comm = comm_find(comm_handle);
+    struct mpjdev_comm *comm = comm_find(comm_handle);
 
     if (!comm)
         return comm_refuse(comm_handle);
@@ -85,7 +70,7 @@ ALWAYS_INLINE int send_buffer(mpjdev_comm_t comm, const mpjbuf_t *buf, int dest,
                               enum send_mode mode, mpjdev_request_t *handle)
 {
     struct outgoing message;
-    int result = buffer_as_message(buf, &message);
+    int result = outgoing_of_buffer(buf, &message);
 
     return result ? result : send_message(comm, message, buf, dest, tag, mode, handle);
 }

@@ -60,7 +60,7 @@ static int look(struct mpjdev_request *request, bool waits, bool *found, mpjdev_
 static int probe(mpjdev_comm_t handle, int source, int tag, bool waits, bool *found,
                  mpjdev_message_t *message, mpjdev_status_t *status)
 {
-    const struct mpjdev_comm *comm = comm_find(handle);
+    struct mpjdev_comm *comm = comm_find(handle);
 
     *found = false;
     if (message)
@@ -81,7 +81,7 @@ static int probe(mpjdev_comm_t handle, int source, int tag, bool waits, bool *fo
     struct mpjdev_request *request = request_new();
     int result = MPJ_ENOMEM;
     if (request) {
-        request->comm = comm;
+        request_set_comm(request, comm);
         receive_aim(request, wanted_key(comm, source, tag));
         result = look(request, waits, found, message, status);
     }

@@ -26,7 +26,7 @@ ALWAYS_INLINE int hand_out_or_await(struct mpjdev_request *request, mpjdev_reque
     return conclude(request, status);
 }
 
-ALWAYS_INLINE int receive_by_request(const struct mpjdev_comm *comm, struct target target,
+ALWAYS_INLINE int receive_by_request(struct mpjdev_comm *comm, struct target target,
                                      struct match_key wanted, mpjdev_request_t *handle,
                                      mpjdev_status_t *status)
 {
@@ -34,7 +34,7 @@ ALWAYS_INLINE int receive_by_request(const struct mpjdev_comm *comm, struct targ
 
     if (!request)
         return MPJ_ENOMEM;
-    request->comm = comm;
+    request_set_comm(request, comm);
     request->target = target;
     receive_post(request, wanted);
     return hand_out_or_await(request, handle, status);
@@ -44,7 +44,7 @@ ALWAYS_INLINE int receive_by_request(const struct mpjdev_comm *comm, struct targ
 ALWAYS_INLINE int receive_message(mpjdev_comm_t comm_handle, struct target target, int source,
                                   int tag, mpjdev_request_t *handle, mpjdev_status_t *status)
 {
-    const struct mpjdev_comm *comm = comm_find(comm_handle);
+    struct mpjdev_comm *comm = comm_find(comm_handle);
 
     if (!comm)
         return comm_refuse(comm_handle);

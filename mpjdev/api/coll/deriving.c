@@ -1,0 +1,257 @@
+/* The public calls that make communicators, out of ordinary collectives.
+ * Invariant: no rank has a new communicator before every member has begun to make it. */
+#include "api/arguments.h"
+#include "boot/placement.h"
+
+#include <stdlib.h>
+
+/* Gives the parent, or NULL with *result set. With the parent, end_making is due. */
+static struct mpjdev_comm *begin_making(mpjdev_comm_t handle, mpjdev_comm_t *made, int *result)
+{
+    struct mpjdev_comm *parent = comm_find(handle);
+
+    *result = check_output(made, "communicator");
+    if (*result)
+        return NULL;
+    *made = MPJDEV_COMM_NULL;
+    if (parent)
+        atomic_fetch_add(&comms.being_made, 1);
+    else
+        *result = comm_refuse(handle);
+    return parent;
+}
+
+static int end_making(int result)
+{
+    atomic_fetch_sub(&comms.being_made, 1);
+    return result;
+}
+
+static int agree_on_ids(mpjdev_comm_t comm, uint64_t *ids, size_t count)
+{
+    int result = MPJ_OK;
+
+    for (size_t i = 0; i < count && !result; i++)
+        result = comm_draw_id(&ids[i]);
+    return result ? result : mpjdev_allreduce(comm, ids, ids, count, MPJBUF_UINT64, MPJDEV_MAX);
+}
+
+static int make_inter(const uint64_t ids[2], mpjdev_group_t group, mpjdev_group_t remote,
+                      mpjdev_group_t both_groups, mpjdev_comm_t *made)
+{
+    struct mpjdev_comm *both;
+    int result = comm_new(ids[0], both_groups, both_groups, NULL, &both);
+
+    return result ? result : comm_new(ids[1], group, remote, both, made);
+}
+
+int mpjdev_comm_dup(mpjdev_comm_t comm, mpjdev_comm_t *made)
+{
+    int result;
+    struct mpjdev_comm *parent = begin_making(comm, made, &result);
+    uint64_t ids[2];
+
+    if (!parent)
+        return result;
+    result = parent->both ? agree_on_ids(parent->both, ids, 2) : agree_on_ids(comm, ids, 1);
+    if (!result && parent->both)
+        result = make_inter(ids, parent->group, parent->others, parent->both->group, made);
+    else if (!result)
+        result = comm_new(ids[0], parent->group, parent->group, NULL, made);
+    return end_making(result);
+}
+
+/* ---- Splitting ---- */
+
+struct wish {
+    int32_t color, key;
+    int64_t rank; /* in the parent */
+    uint64_t id;
+};
+
+static int by_key_then_rank(const void *first, const void *second)
+{
+    const struct wish *a = first, *b = second;
+
+    return a->key != b->key ? (a->key > b->key) - (a->key < b->key) : (int)(a->rank - b->rank);
+}
+
+static int make_part(const struct mpjdev_comm *parent, struct wish *wishes, int color,
+                     mpjdev_comm_t *made)
+{
+    mpjdev_group_t group;
+    size_t size = 0;
+
+    for (int rank = 0; rank < parent->size; rank++)
+        if (wishes[rank].color == color)
+            wishes[size++] = wishes[rank];
+    qsort(wishes, size, sizeof *wishes, by_key_then_rank);
+
+    int *members = group_members_new(size);
+    for (size_t i = 0; members && i < size; i++)
+        members[i] = comm_to_world(parent, (int)wishes[i].rank);
+
+    int result = group_new(members, (int)size, &group);
+    if (!result)
+        result = comm_new(wishes[0].id, group, group, NULL, made);
+    mpjdev_group_free(group);
+    return result;
+}
+
+static int split(mpjdev_comm_t handle, const struct mpjdev_comm *parent, int color, int key,
+                 mpjdev_comm_t *made)
+{
+    struct wish own = {color, key, parent->rank, 0};
+
+    if (color < 0 && color != MPJDEV_NO_COLOR)
+        return mpj_fail(MPJ_EINVAL, "the color is %d, but must be 0 or more, or MPJDEV_NO_COLOR",
+                        color);
+
+    struct wish *wishes = calloc((size_t)parent->size, sizeof *wishes);
+    int result = wishes ? comm_draw_id(&own.id)
+                        : mpj_fail(MPJ_ENOMEM, "no memory to split %d ranks", parent->size);
+    if (!result)
+        result = mpjdev_allgather(handle, &own, wishes, sizeof own, MPJBUF_BYTE);
+    if (!result && color != MPJDEV_NO_COLOR)
+        result = make_part(parent, wishes, color, made);
+    free(wishes);
+    return result;
+}
+
+int mpjdev_comm_split(mpjdev_comm_t comm, int color, int key, mpjdev_comm_t *part)
+{
+    int result;
+    const struct mpjdev_comm *parent = begin_making(comm, part, &result);
+
+    return parent ? end_making(split(comm, parent, color, key, part)) : result;
+}
+
+int mpjdev_comm_split_by_host(mpjdev_comm_t comm, int key, mpjdev_comm_t *part)
+{
+    return mpjdev_comm_split(comm, check_running() ? 0 : placement_host(comms.world.rank), key,
+                             part);
+}
+
+/* Groups that do not overlap have different first members, so those serve as colors. */
+int mpjdev_comm_from_group(mpjdev_comm_t comm, mpjdev_group_t group, mpjdev_comm_t *made)
+{
+    if (!group)
+        return mpj_fail(MPJ_EINVAL, "the group is NULL");
+
+    bool is_member = group->rank != MPJDEV_NO_RANK;
+    int result = mpjdev_comm_split(comm, is_member ? group_world_rank(group, 0) : MPJDEV_NO_COLOR,
+                                   group->rank, made);
+    if (result || !is_member || group_compare(group, (*made)->group) == MPJDEV_IDENTICAL)
+        return result;
+
+    int found = (*made)->size;
+    mpjdev_comm_free(*made);
+    *made = MPJDEV_COMM_NULL;
+    return mpj_fail(
+        MPJ_EINVAL,
+        "the group has %d ranks, but they are not the %d of the communicator that gave it",
+        group->size, found);
+}
+
+/* ---- Two groups ---- */
+
+static int describe_side(mpjbuf_t *buf, uint64_t id, mpjdev_group_t group)
+{
+    mpjbuf_write_section(buf, &id, 1);
+    mpjbuf_put_section_header(buf, MPJBUF_INT32);
+    for (int rank = 0; rank < group->size; rank++)
+        mpjbuf_write(buf, &(int32_t){group_world_rank(group, rank)}, 1);
+    return mpjbuf_commit(buf);
+}
+
+static int read_side(mpjbuf_t *buf, uint64_t *id, mpjdev_group_t *group)
+{
+    size_t size;
+
+    if (mpjbuf_read_section(buf, id, 1, NULL) ||
+        mpjbuf_get_section_header(buf, MPJBUF_INT32, &size) || !size ||
+        size > (size_t)comms.world.size)
+        return mpj_fail(MPJ_EPEER, "the leader has not heard from the remote leader");
+
+    int *members = group_members_new(size);
+    bool is_sound = !members || !mpjbuf_read(buf, members, size);
+    for (size_t i = 0; members && i < size; i++)
+        is_sound &= members[i] >= 0 && members[i] < comms.world.size;
+    if (is_sound)
+        return group_new(members, (int)size, group);
+    free(members);
+    return mpj_fail(MPJ_EFORMAT,
+                    "the remote leader's message is not a group; is its tag in other use?");
+}
+
+static int join_sides(uint64_t ids[2], mpjdev_group_t group, mpjdev_group_t remote,
+                      mpjdev_comm_t *made)
+{
+    bool is_first = ids[0] < ids[1];
+    mpjdev_group_t both;
+    int result = mpjdev_group_union(is_first ? group : remote, is_first ? remote : group, &both);
+
+    if (!result && both->size != group->size + remote->size)
+        result = mpj_fail(MPJ_EINVAL, "the two groups have %d ranks in common",
+                          group->size + remote->size - both->size);
+    if (!result)
+        result = make_inter((uint64_t[]){ids[!is_first], ids[is_first]}, group, remote, both, made);
+    mpjdev_group_free(both);
+    return result;
+}
+
+struct bridge {
+    mpjdev_comm_t comm;
+    int remote_leader, tag;
+};
+
+/* A leader that fails still broadcasts, an empty buffer, so that its group fails with it. */
+static int hear_of_remote_side(mpjdev_comm_t comm, int leader, struct bridge bridge, uint64_t id,
+                               mpjbuf_t *buf)
+{
+    const struct mpjdev_comm *local = comm_find(comm);
+    int result = MPJ_OK;
+
+    if (local->rank == leader && !(result = describe_side(buf, id, local->group)))
+        result = mpjdev_sendrecv(bridge.comm, buf, bridge.remote_leader, bridge.tag, buf,
+                                 bridge.remote_leader, bridge.tag, NULL);
+    if (result && mpjbuf_fill(buf, NULL, 0, true))
+        return result;
+
+    int told = mpjdev_bcast(comm, buf, leader);
+    return result ? result : told;
+}
+
+int mpjdev_intercomm_new(mpjdev_comm_t comm, int leader, mpjdev_comm_t bridge, int remote_leader,
+                         int tag, mpjdev_comm_t *made)
+{
+    int result;
+    const struct mpjdev_comm *local = begin_making(comm, made, &result);
+    mpjdev_group_t remote = NULL;
+    mpjbuf_t *buf = NULL;
+    uint64_t ids[2];
+
+    if (!local)
+        return result;
+    if (!(result = comm_check_rank(local, leader, "leader")) && !(result = mpjbuf_new(0, &buf)) &&
+        !(result = agree_on_ids(comm, ids, 1)) &&
+        !(result = hear_of_remote_side(comm, leader, (struct bridge){bridge, remote_leader, tag},
+                                       ids[0], buf)) &&
+        !(result = read_side(buf, &ids[1], &remote)))
+        result = join_sides(ids, local->group, remote, made);
+    mpjdev_group_free(remote);
+    mpjbuf_free(buf);
+    return end_making(result);
+}
+
+int mpjdev_intercomm_merge(mpjdev_comm_t comm, bool high, mpjdev_comm_t *made)
+{
+    int result;
+    const struct mpjdev_comm *inter = begin_making(comm, made, &result);
+
+    if (!inter)
+        return result;
+    if (!inter->both)
+        return end_making(mpj_fail(MPJ_EINVAL, "only an intercommunicator can be merged"));
+    return end_making(split(inter->both, inter->both, 0, high, made));
+}

@@ -1,0 +1,152 @@
+#include "coll/steps.h"
+
+#include "lend/pool.h"
+#include "p2p/prompt.h"
+#include "p2p/send.h"
+
+enum {
+    /* Between these sizes, what goes to several ranks is copied once and lent to all of them. */
+    SMALLEST_SHARED = 16 * 1024,
+    LARGEST_SHARED = 16 * 1024 * 1024,
+};
+
+/* Sends of the same data follow each other with nothing between, so one buffer serves every plan.
+ */
+static mpjbuf_t *shared;
+
+void steps_stop(void)
+{
+    mpjbuf_free(shared);
+    shared = NULL;
+}
+
+static struct match_key key_for(const struct schedule *schedule, const struct step *step)
+{
+    return (struct match_key){schedule->context, comm_to_world(schedule->comm, step->rank),
+                              schedule_tag(schedule)};
+}
+
+/* ---- Sending ---- */
+
+/* Leaves the shared buffer empty if that does not work, and then each rank gets its own copy. */
+static void share(const struct outgoing *message)
+{
+    void *room;
+
+    if (!shared && mpjbuf_new_with(&pool_allocator, 0, &shared))
+        return;
+    if (mpjbuf_fill_begin(shared, message->size, &room) || !pool_can_lend(room, message->size)) {
+        mpjbuf_clear(shared);
+        return;
+    }
+    memcpy(room, &message->head, MPJBUF_HEADER_SIZE);
+    body_read(&message->body, 0, (uint8_t *)room + MPJBUF_HEADER_SIZE, body_size(message->size));
+    if (mpjbuf_fill_end(shared, true))
+        mpjbuf_clear(shared);
+}
+
+/* The buffer to send in place of the step's array; or NULL. */
+static const mpjbuf_t *shared_copy(const struct step *step, const struct outgoing *message)
+{
+    if (!(step->same_as_before || step->same_as_next) || message->size < SMALLEST_SHARED ||
+        message->size > LARGEST_SHARED || !pool_span.size)
+        return NULL;
+    if (!step->same_as_before)
+        share(message);
+    return shared && !mpjbuf_at_end(shared) ? shared : NULL;
+}
+
+int step_send(struct schedule *schedule, struct step *step)
+{
+    struct match_key key = key_for(schedule, step);
+    struct outgoing message = outgoing_of_array(&step->data);
+    const mpjbuf_t *buf = step->data.buf ? step->data.buf : shared_copy(step, &message);
+
+    if (!buf && send_at_once(key, &message))
+        return MPJ_OK;
+
+    int result = buf ? outgoing_of_buffer(buf, &message) : MPJ_OK;
+    if (result)
+        return result;
+    step->request = request_new();
+    if (!step->request)
+        return MPJ_ENOMEM;
+    step->request->comm = schedule->comm;
+    send_start(step->request, key, &message, buf ? mpjbuf_storage_retain(buf) : NULL, false);
+    return MPJ_OK;
+}
+
+/* ---- Receiving ---- */
+
+static int check_size(const struct step *step, size_t message_size)
+{
+    if (LIKELY(body_size(message_size) == step->data.capacity) || step->data.buf)
+        return MPJ_OK;
+    return mpj_fail(MPJ_EMISMATCH,
+                    "the ranks disagree on a count: rank %d sent %zu bytes where %zu were expected",
+                    step->rank, body_size(message_size), step->data.capacity);
+}
+
+int step_receive(struct schedule *schedule, struct step *step, bool may_spin)
+{
+    struct match_key key = key_for(schedule, step);
+    struct receipt receipt;
+
+    if (may_spin && receive_promptly(key, &step->data, &receipt))
+        return check_size(step, receipt.size);
+    step->request = request_new();
+    if (!step->request)
+        return MPJ_ENOMEM;
+    step->request->comm = schedule->comm;
+    step->request->target = step->data;
+    receive_post(step->request, key);
+    return MPJ_OK;
+}
+
+static int check_received(const struct step *step, const struct mpjdev_request *request)
+{
+    if (request->error == MPJ_ETYPE && !step->data.buf)
+        return mpj_fail(
+            MPJ_EMISMATCH,
+            "the ranks disagree on the element type: rank %d sent %s where %s was expected",
+            step->rank, mpjbuf_type_name(mpjbuf_header_decode(request->message.head).type),
+            mpjbuf_type_name(step->data.type));
+    if (request->error && (request->error != MPJ_ETRUNCATE || step->data.buf))
+        return request_report_error(request);
+    return check_size(step, request->message.size);
+}
+
+int step_end(const struct schedule *schedule, struct step *step)
+{
+    struct mpjdev_request *request = step->request;
+    int result = MPJ_OK;
+
+    if (!schedule->outcome->error && request->is_receive)
+        result = check_received(step, request);
+    else if (!schedule->outcome->error && request->error)
+        result = request_report_error(request);
+    request_free(request);
+    step->request = NULL;
+    return result;
+}
+
+/* ---- Copying ---- */
+
+void step_copy(const struct step *step)
+{
+    const struct body *from = &step->copy.from, *to = &step->copy.to;
+    size_t from_offset = step->copy.from_offset, to_offset = step->copy.to_offset,
+           size = step->copy.size;
+    uint8_t piece[4096];
+
+    if (size && !from->layout) {
+        body_write(to, to_offset, from->bytes + from_offset, size);
+    } else if (size && !to->layout) {
+        body_read(from, from_offset, to->bytes + to_offset, size);
+    } else {
+        for (size_t done = 0; done < size; done += sizeof piece) {
+            body_read(from, from_offset + done, piece, at_most(size - done, sizeof piece));
+            body_write(to, to_offset + done, piece, at_most(size - done, sizeof piece));
+        }
+    }
+}
