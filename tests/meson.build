@@ -10,5 +10,6 @@ if libuv_dep.found()
   subdir('mpjdev')
   subdir('calls')
   subdir('strain')
+  subdir('plans')
   subdir('mpjexec')
 endif
