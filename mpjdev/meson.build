@@ -24,7 +24,7 @@ plan_sources = files(
   'op/op.c',
 )
 
-libmpjdev = library('mpjdev',
+mpjdev_parts = static_library('mpjdev-parts',
   'api/arguments.c',
   'api/coll/calls.c',
   'api/coll/collectives.c',
@@ -69,10 +69,27 @@ libmpjdev = library('mpjdev',
   plan_sources,
   pmi_line_sources, pmi_client_sources,
   include_directories: mpjdev_private_include,
-  link_whole: [libxdev, libxdev_shm, libxdev_tcp],
-  dependencies: [mpjbuf_dep, libuv_dep, threads_dep],
+  dependencies: [mpjbuf_dep.partial_dependency(includes: true), libuv_dep, threads_dep],
   c_args: mpjdev_tuning,
   gnu_symbol_visibility: 'hidden',
+)
+
+# A static link sees hidden symbols too, and they would clash with the program's own. So the parts
+# are joined into one object, in which those become local.
+mpjdev_joined = custom_target(
+  input: [mpjdev_parts, libxdev, libxdev_shm, libxdev_tcp],
+  output: 'joined.o',
+  command: [cc.cmd_array(), '-r', '-nostdlib', '-Wl,--whole-archive', '@INPUT@', '-o', '@OUTPUT@'],
+)
+mpjdev_object = custom_target(
+  input: mpjdev_joined,
+  output: 'mpjdev.o',
+  command: [find_program('objcopy'), '--localize-hidden', '@INPUT@', '@OUTPUT@'],
+)
+
+libmpjdev = library('mpjdev', mpjdev_object,
+  link_language: 'c',
+  dependencies: [mpjbuf_dep, libuv_dep, threads_dep],
   version: meson.project_version(),
   install: true,
   install_rpath: '$ORIGIN',
