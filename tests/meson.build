@@ -11,5 +11,7 @@ if libuv_dep.found()
   subdir('calls')
   subdir('strain')
   subdir('plans')
+  subdir('collectives')
+  subdir('communicators')
   subdir('mpjexec')
 endif

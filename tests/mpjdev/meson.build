@@ -9,7 +9,6 @@ job_dep = declare_dependency(
 
 foreach topic : [
   'bad_input',
-  'collectives',
   'contents',
   'datatypes',
   'departure',

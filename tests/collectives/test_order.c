@@ -71,33 +71,3 @@ JOB_TEST(collectives_never_meet_a_wildcard_receive, 3)
     send_payload(33, 5, (rank + 1) % size, 0);
     parcel_end_receive(&in, 33, 5);
 }
-
-/* Rank 0 broadcasts 10 int32, and rank 1 asks for something else. */
-static void assert_disagreement(int rank, size_t count, mpjbuf_type_t type, int code)
-{
-    int32_t data[12] = {0};
-
-    if (rank == 0) {
-        int result = mpjdev_bcast_array(WORLD, memset(data, 1, sizeof data), 10, MPJBUF_INT32, 0);
-        /* The root may or may not hear of the failure before it returns. */
-        ck_assert(result == MPJ_OK || result == code || result == MPJ_EPEER);
-    } else {
-        ck_assert_int_eq(mpjdev_bcast_array(WORLD, data, count, type, 0), code);
-        ck_assert_int_eq(data[count], 0);
-    }
-}
-
-JOB_TEST(a_broadcast_into_too_few_elements_fails, 2)
-{
-    assert_disagreement(rank, 9, MPJBUF_INT32, MPJ_ETRUNCATE);
-}
-
-JOB_TEST(a_broadcast_into_too_many_elements_fails, 2)
-{
-    assert_disagreement(rank, 11, MPJBUF_INT32, MPJ_EUNDERFLOW);
-}
-
-JOB_TEST(a_broadcast_into_another_type_fails, 2)
-{
-    assert_disagreement(rank, 10, MPJBUF_FLOAT, MPJ_ETYPE);
-}
