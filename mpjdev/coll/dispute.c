@@ -242,7 +242,7 @@ bool dispute_watch(struct schedule *schedule)
 static struct schedule *running(const struct mpjdev_comm *comm, uint64_t number)
 {
     LIST_EACH (node, &schedules)
-        if (schedule_at(node)->comm == comm && schedule_at(node)->number == number)
+        if (comm && schedule_at(node)->comm == comm && schedule_at(node)->number == number)
             return schedule_at(node);
     return NULL;
 }

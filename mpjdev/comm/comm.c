@@ -90,14 +90,22 @@ int comm_draw_id(uint64_t *id)
     return MPJ_OK;
 }
 
+static struct mpjdev_comm *take_memory(void)
+{
+    struct list *spare = comms.spare.next;
+
+    if (list_is_empty(&comms.spare))
+        return malloc(sizeof(struct mpjdev_comm));
+    list_remove(spare);
+    return comm_at(spare);
+}
+
 int comm_new(uint64_t id, struct mpjdev_group *group, struct mpjdev_group *others,
              struct mpjdev_comm *both, struct mpjdev_comm **comm)
 {
     progress_enter();
-    *comm = list_is_empty(&comms.spare) ? malloc(sizeof **comm) : comm_at(comms.spare.next);
+    *comm = take_memory();
     if (*comm) {
-        if (!list_is_empty(&comms.spare))
-            list_remove(&(*comm)->node);
         set_up(*comm, id, group, others);
         (*comm)->both = both;
         (*comm)->references = 1;

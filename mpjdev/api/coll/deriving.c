@@ -141,7 +141,7 @@ int mpjdev_comm_from_group(mpjdev_comm_t comm, mpjdev_group_t group, mpjdev_comm
     bool is_member = group->rank != MPJDEV_NO_RANK;
     int result = mpjdev_comm_split(comm, is_member ? group_world_rank(group, 0) : MPJDEV_NO_COLOR,
                                    group->rank, made);
-    if (result || !is_member || group_compare(group, (*made)->group) == MPJDEV_IDENTICAL)
+    if (result || !*made || group_compare(group, (*made)->group) == MPJDEV_IDENTICAL)
         return result;
 
     int found = (*made)->size;

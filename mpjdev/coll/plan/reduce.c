@@ -168,7 +168,7 @@ static struct share fold_level(const struct reduction *reduction, const struct l
                                const struct share *held, struct stretch stretch,
                                const struct operand *out)
 {
-    struct operand parts[TEAM_RADIX];
+    struct operand parts[TEAM_RADIX] = {0};
 
     for (int part = 0; part < level->count; part++)
         parts[part] = collect(reduction, level_part(level, part), held, stretch);
