@@ -1,6 +1,7 @@
 # race.py makes its own builds, against the installed library. These keep the programs under
 # the project's warnings and linters.
 executable('workloads',
+  'workloads/collectives.c',
   'workloads/column.c',
   'workloads/distance.c',
   'workloads/idle.c',

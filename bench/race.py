@@ -6,9 +6,12 @@ virtual machine's cores move, so a bare cache line is timed between them before 
 after each sample. Samples whose readings disagree are dropped, and medians are
 compared only at one distance: near, far, or "only" if the run saw no other.
 
-Times are µs per message (half a round trip) or per exchange of columns, and n counts
-the samples. The ratio is the fastest peer's median over ours. The exit status is 1 if
-one of our jobs failed.
+Collectives run on two such ranks (coll2) and on eight unbound ones (coll8), which have
+no distance, and where MPICH is left out because it spins. coll64 weighs our memory.
+
+Times are µs per message (half a round trip), exchange of columns or collective, and n
+counts the samples. The ratio is the fastest peer's median over ours. The exit status
+is 1 if one of our jobs failed.
 
 Packing is raced on one core, against MPI_Pack and MPI_Unpack, in µs for a whole shape.
 """
@@ -28,6 +31,7 @@ from racing.rounds import Race
 EXAMPLES = """examples:
   bench/race.py --peer ~/openmpi --peer ~/mpich
   bench/race.py --only 'shm (latency|rate)' --no-build
+  bench/race.py --only 'coll[28] allreduce'
   bench/race.py --only pack --neighbours
   bench/race.py --sweep tcp --only fresh --contenders 'mpj|ob1'
 
@@ -113,12 +117,12 @@ def run_race(race: Race, options: argparse.Namespace) -> None:
     heats = sort_into_heats(race.cases, race.samples)
     names = list(dict.fromkeys(each.name for each in race.contenders))
     kept = sum(len(costs) for heat in heats for costs in heat.costs.values())
-    print(report.ratios(heats, names))
+    print(report.ratios(heats, race.contenders))
     if options.all:
         print(f"\n{report.every_median(heats, names)}")
     print(f"\nRaced {', '.join(names)}. Kept {kept} of {len(race.samples)} samples.")
     for contender in race.failed:
-        print(f"{contender.name} failed on {contender.transport}.")
+        print(f"{contender.name} failed on {contender.setup}.")
 
 
 def main() -> int:
@@ -132,7 +136,7 @@ def main() -> int:
         print(*names, sep="\n")
         for each in race.contenders:
             command = shlex.join([*each.settings, *each.command])
-            print(f"{each.transport} {each.name}: {command}")
+            print(f"{each.setup} {each.name}: {command}")
         return 0
     if not options.no_build:
         build(race.contenders, bool(race.cases), bool(packing.shapes))

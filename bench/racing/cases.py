@@ -7,6 +7,10 @@ K = 1 << 10
 M = 1 << 20
 TRANSPORTS = ("shm", "tcp")
 
+# The setups: two bound ranks on a transport, or many unbound ones on shared memory.
+PAIRS = {"shm": "shm", "tcp": "tcp", "coll2": "shm"}
+CROWDS = {"coll8": 8, "coll64": 64}
+
 
 class Kind(Enum):
     """How a case is measured and judged."""
@@ -14,13 +18,17 @@ class Kind(Enum):
     TIMED = auto()  # µs per operation, at each core distance; the target is a ratio
     WHOLE_JOB = auto()  # µs for a launch that does nothing; the target is a ratio
     CPU_SHARE = auto()  # percent of a core, measured once; the target is a ceiling
+    MEMORY = auto()  # MiB for a rank, measured once; the target is a ceiling
+
+
+CEILING_UNITS = {Kind.CPU_SHARE: "% CPU", Kind.MEMORY: " MiB"}
 
 
 @dataclass(frozen=True)
 class Case:
-    """A workload of workloads/main.c at one size on one transport."""
+    """A workload of workloads/main.c at one size in one setup."""
 
-    transport: str
+    setup: str
     workload: str
     size: int
     target: float | None
@@ -30,7 +38,7 @@ class Case:
     @property
     def argument(self) -> str:
         """The case as the workload program takes and prints it."""
-        if self.kind is Kind.WHOLE_JOB:
+        if self.size == 0:
             return self.workload
         for unit, suffix in ((M, "M"), (K, "K")):
             if self.size % unit == 0:
@@ -39,7 +47,7 @@ class Case:
 
     @property
     def name(self) -> str:
-        return f"{self.transport} {self.argument}"
+        return f"{self.setup} {self.argument}"
 
 
 SMALL = (5, 13)
@@ -47,6 +55,13 @@ NEAR_4K = (3001, 5003)
 NEAR_64K = (50_021, 80_021)
 NEAR_1M = (800_011, 1_300_021)
 NEAR_16M = (13_000_027, 20_000_003)
+
+# Collectives take whole doubles, so these are odd numbers of them.
+FEW_DOUBLES = (24, 40)
+DOUBLES_1K = (808, 1304)
+DOUBLES_8K = (6408, 10_408)
+DOUBLES_1M = (800_008, 1_300_024)
+DOUBLES_8M = (6_500_008, 10_000_008)
 
 CASES = (
     Case("shm", "latency", 8, 1.4, SMALL),
@@ -67,6 +82,19 @@ CASES = (
     Case("tcp", "fresh", 64 * K, 1.5, NEAR_64K),
     Case("tcp", "fresh", 1 * M, 1, NEAR_1M),
     Case("tcp", "fresh", 16 * M, 1, NEAR_16M),
+    Case("coll2", "barrier", 0, 1.5),
+    Case("coll2", "allreduce", 8, 1.7, FEW_DOUBLES),
+    Case("coll2", "allreduce", 8 * K, 1.3, DOUBLES_8K),
+    Case("coll2", "allreduce", 8 * M, 1.5, DOUBLES_8M),
+    Case("coll2", "bcast", 1 * M, 1.25, DOUBLES_1M),
+    Case("coll2", "alltoall", 1 * K, 1.3, DOUBLES_1K),
+    Case("coll8", "barrier", 0, 2),
+    Case("coll8", "allreduce", 8, 2, FEW_DOUBLES),
+    Case("coll8", "allreduce", 8 * K, 1.5, DOUBLES_8K),
+    Case("coll8", "allreduce", 8 * M, 1.3, DOUBLES_8M),
+    Case("coll8", "bcast", 1 * M, 1.3, DOUBLES_1M),
+    Case("coll8", "alltoall", 1 * K, 1.3, DOUBLES_1K),
+    Case("coll64", "memory", 2 * K, 4, kind=Kind.MEMORY),
     Case("shm", "start-and-finish", 0, 5, kind=Kind.WHOLE_JOB),
     Case("shm", "idle", 2000, 1, kind=Kind.CPU_SHARE),
 )

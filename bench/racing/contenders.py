@@ -1,4 +1,4 @@
-"""Finds the installed peers, and knows how each contender is launched on each transport."""
+"""Finds the installed peers, and knows how each contender is launched in each setup."""
 
 import os
 import re
@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from .cases import TRANSPORTS
+from .cases import CROWDS, PAIRS
 
 BENCH = Path(__file__).resolve().parent.parent
 BUILD = BENCH.parent / "build-bench"
@@ -23,10 +23,10 @@ UCX = {
 
 @dataclass(frozen=True)
 class Contender:
-    """One library, set up for one transport."""
+    """One library, in one setup."""
 
     name: str
-    transport: str
+    setup: str
     program: Path
     mpicc: Path | None  # None for this project
     settings: tuple[str, ...]  # NAME=VALUE
@@ -52,14 +52,17 @@ def output_of(*command: str | Path) -> str:
 
 
 def ours() -> Iterator[Contender]:
-    launcher = (str(PREFIX / "bin/mpjexec"), "-n", "2", "--bind", "core")
-    for transport in TRANSPORTS:
-        settings = (f"MPJ_DEVICE={transport}",)
-        yield Contender(OURS, transport, BUILD / OURS, None, settings, launcher)
+    for setup in (*PAIRS, *CROWDS):
+        ranks, binding = (CROWDS[setup], "none") if setup in CROWDS else (2, "core")
+        launcher = (str(PREFIX / "bin/mpjexec"), "-n", str(ranks), "--bind", binding)
+        settings = (f"MPJ_DEVICE={PAIRS.get(setup, 'shm')}",)
+        yield Contender(OURS, setup, BUILD / OURS, None, settings, launcher)
 
 
 def open_mpi(name: str, mpicc: Path, mpiexec: Path) -> Iterator[Contender]:
-    launcher = (str(mpiexec), "--allow-run-as-root", "-n", "2", "--bind-to", "core")
+    bound = ("-n", "2", "--bind-to", "core")
+    crowded = ("-n", str(CROWDS["coll8"]), "--bind-to", "none", "--oversubscribe")
+    yielding = ("--mca", "mpi_yield_when_idle", "1")
     ob1 = {
         "shm": ["OMPI_MCA_btl=self,sm"],
         "tcp": ["OMPI_MCA_btl=self,tcp", "OMPI_MCA_btl_tcp_if_include=lo"],
@@ -69,23 +72,26 @@ def open_mpi(name: str, mpicc: Path, mpiexec: Path) -> Iterator[Contender]:
         "OMPI_MCA_pml_ucx_devices=any",
         "OMPI_MCA_btl=self",  # the others go unused, and take a second to open
     ]
-    for transport in TRANSPORTS:
+    for setup, transport in (*PAIRS.items(), ("coll8", "shm")):
+        placing = (*crowded, *yielding) if setup in CROWDS else bound
+        launcher = (str(mpiexec), "--allow-run-as-root", *placing)
         for pml, extra in (("ob1", ob1[transport]), ("ucx", ucx + UCX[transport])):
             settings = (f"OMPI_MCA_pml={pml}", *extra)
             yield Contender(
-                f"{name}-{pml}", transport, BUILD / name, mpicc, settings, launcher
+                f"{name}-{pml}", setup, BUILD / name, mpicc, settings, launcher
             )
 
 
 def mpich(name: str, mpicc: Path, mpiexec: Path) -> Iterator[Contender]:
+    """It spins while it waits, so it joins no crowd."""
     launcher = (str(mpiexec), "-n", "2", "-bind-to", "core")
     # NOLOCAL sends through the network module. Of the two, libfabric is faster on TCP.
     network = ["MPIR_CVAR_NOLOCAL=1"]
     if re.search(r"Device:.*ofi", output_of(mpicc.with_name("mpichversion"))):
         network += ["MPIR_CVAR_CH4_NETMOD=ofi", "FI_PROVIDER=tcp", "FI_TCP_IFACE=lo"]
-    for transport in TRANSPORTS:
+    for setup, transport in PAIRS.items():
         settings = (*UCX[transport], *(network if transport == "tcp" else []))
-        yield Contender(name, transport, BUILD / name, mpicc, settings, launcher)
+        yield Contender(name, setup, BUILD / name, mpicc, settings, launcher)
 
 
 FAMILIES = (
@@ -120,5 +126,5 @@ def find(prefixes: Sequence[str]) -> list[Contender]:
     found: dict[tuple[str, str], Contender] = {}
     for mpicc, mpiexec in [*tools, *installations(None)]:
         for peer in identify(mpicc, mpiexec):
-            found.setdefault((peer.name, peer.transport), peer)
+            found.setdefault((peer.name, peer.setup), peer)
     return [*ours(), *found.values()]

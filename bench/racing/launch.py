@@ -15,7 +15,8 @@ from .contenders import Contender
 
 SAMPLE_MS = 4  # far shorter than the seconds for which cores stay put
 SAMPLE_LINE = re.compile(
-    r"^(\S+) +(\S+) \S+ +cache line (\S+) us before, (\S+) us after$", re.MULTILINE
+    r"^(\S+) +(\S+) (?:us|%|MiB) *(?:cache line (\S+) us before, (\S+) us after)?$",
+    re.MULTILINE,
 )
 
 
@@ -82,7 +83,12 @@ def run_workloads(
     limit = 10 + len(cases) * (1 + 3 * case_ms / 1e3)
     output, _ = launch(contender, [*options, *named], limit)
     return [
-        Sample(named[label], contender.name, float(cost), (float(before), float(after)))
+        Sample(
+            named[label],
+            contender.name,
+            float(cost),
+            (float(before), float(after)) if before else None,
+        )
         for label, cost, before, after in SAMPLE_LINE.findall(output)
     ]
 

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from statistics import median
 
-from .cases import Case, Kind
-from .contenders import OURS
+from .cases import CEILING_UNITS, Case
+from .contenders import OURS, Contender
 from .distances import Heat
 
 HEADINGS = (
@@ -27,22 +27,22 @@ def cost_cell(heat: Heat, contender: str | None) -> str:
     if contender is None or contender not in heat.costs:
         return "-"
     costs = heat.costs[contender]
-    unit = "% CPU" if heat.case.kind is Kind.CPU_SHARE else ""
+    unit = CEILING_UNITS.get(heat.case.kind, "")
     return f"{figure(median(costs))}{unit} ({len(costs)})"
 
 
 def target_cell(case: Case) -> str:
     if case.target is None:
         return "-"
-    if case.kind is Kind.CPU_SHARE:
-        return f"under {case.target:g}%"
+    if case.kind in CEILING_UNITS:
+        return f"under {case.target:g}{CEILING_UNITS[case.kind]}"
     return f"{case.target:g}x"
 
 
 def verdict(heat: Heat, ratio: float | None, peers: Sequence[str]) -> str:
     """A win over some of the peers is not called a win: an absent one might be faster."""
     target = heat.case.target
-    if target is not None and heat.case.kind is Kind.CPU_SHARE and OURS in heat.costs:
+    if target is not None and heat.case.kind in CEILING_UNITS and OURS in heat.costs:
         return "met" if median(heat.costs[OURS]) < target else "MISSED"
     if ratio is None:
         return "-"
@@ -57,7 +57,7 @@ def row(heat: Heat, peers: Sequence[str]) -> list[str]:
     present = [peer for peer in peers if peer in heat.costs]
     fastest = min(present, key=lambda peer: median(heat.costs[peer]), default=None)
     ratio = None
-    if fastest and OURS in heat.costs and heat.case.kind is not Kind.CPU_SHARE:
+    if fastest and OURS in heat.costs and heat.case.kind not in CEILING_UNITS:
         ratio = median(heat.costs[fastest]) / median(heat.costs[OURS])
     return [
         heat.case.name,
@@ -80,9 +80,12 @@ def markdown(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
     )
 
 
-def ratios(heats: Sequence[Heat], names: Sequence[str]) -> str:
-    peers = [name for name in names if name != OURS]
-    return markdown(HEADINGS, [row(heat, peers) for heat in heats])
+def ratios(heats: Sequence[Heat], contenders: Sequence[Contender]) -> str:
+    def peers(case: Case) -> list[str]:
+        entered = [each.name for each in contenders if each.setup == case.setup]
+        return [name for name in entered if name != OURS]
+
+    return markdown(HEADINGS, [row(heat, peers(heat.case)) for heat in heats])
 
 
 def every_median(heats: Sequence[Heat], names: Sequence[str]) -> str:

@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Sequence
 
-from .cases import Case, Kind
+from .cases import CEILING_UNITS, Case, Kind
 from .contenders import OURS, Contender
 from .distances import sort_into_heats
 from .launch import LaunchError, Sample, measure
@@ -22,7 +22,7 @@ class Race:
         self.failed: list[Contender] = []
 
     def run(self, rounds: int, extra_rounds: int) -> None:
-        repeated = [case for case in self.cases if case.kind is not Kind.CPU_SHARE]
+        repeated = [case for case in self.cases if case.kind not in CEILING_UNITS]
         for number in range(rounds):
             print(f"round {number + 1} of {rounds}", file=sys.stderr)
             for contender in self.contenders:
@@ -46,7 +46,7 @@ class Race:
         """A contender that fails is reported and sits out the rest of the race."""
         if contender in self.failed:
             return
-        its_own = [case for case in cases if case.transport == contender.transport]
+        its_own = [case for case in cases if case.setup == contender.setup]
         try:
             self.samples += measure(contender, its_own, self.case_ms)
         except (LaunchError, FileNotFoundError) as error:

@@ -54,6 +54,17 @@ static inline void comm_bcast(void *data, size_t size, int root)
     MPI_Bcast(data, (int)size, MPI_BYTE, root, MPI_COMM_WORLD);
 }
 
+static inline void comm_sum(const void *terms, void *sums, size_t count)
+{
+    MPI_Allreduce(terms, sums, (int)count, MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD);
+}
+
+static inline void comm_alltoall(const void *sent, void *received, size_t part_size)
+{
+    MPI_Alltoall(sent, (int)part_size, MPI_BYTE, received, (int)part_size, MPI_BYTE,
+                 MPI_COMM_WORLD);
+}
+
 static inline void comm_send(const void *data, size_t size, int dest, int tag)
 {
     MPI_Send(data, (int)size, MPI_BYTE, dest, tag, MPI_COMM_WORLD);

@@ -55,6 +55,16 @@ static inline void comm_bcast(void *data, size_t size, int root)
     comm_must(mpjdev_bcast_array(MPJDEV_WORLD, data, size, MPJBUF_BYTE, root));
 }
 
+static inline void comm_sum(const void *terms, void *sums, size_t count)
+{
+    comm_must(mpjdev_allreduce(MPJDEV_WORLD, terms, sums, count, MPJBUF_DOUBLE, MPJDEV_SUM));
+}
+
+static inline void comm_alltoall(const void *sent, void *received, size_t part_size)
+{
+    comm_must(mpjdev_alltoall(MPJDEV_WORLD, sent, received, part_size, MPJBUF_BYTE));
+}
+
 static inline void comm_send(const void *data, size_t size, int dest, int tag)
 {
     comm_must(mpjdev_send_array(MPJDEV_WORLD, data, size, MPJBUF_BYTE, dest, tag));

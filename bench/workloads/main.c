@@ -1,4 +1,4 @@
-/* Runs the cases named on the command line, each a workload and a size, on two ranks.
+/* Runs the cases named on the command line, each a workload and a size.
  * With none it only starts and finishes, which the race times from outside. */
 #include "distance.h"
 #include "sampler.h"
@@ -11,16 +11,21 @@
 #include <unistd.h>
 
 static const struct workload workloads[] = {
-    {"latency", run_fresh, 1, NULL, false, "the name for fresh when SIZE is small"},
-    {"fresh", run_fresh, 1, NULL, false, "ping-pong of SIZE bytes, all written and all read"},
-    {"unread", run_unread, 1, NULL, false, "ping-pong of SIZE bytes that nobody touches"},
-    {"buffer", run_buffer, 1, comm_buffer_new, false, "fresh, building and reading a buffer"},
-    {"lent", run_lent, 1, comm_buffer_new_lendable, false, "fresh, by reserve, send and view"},
-    {"column", run_column, ROW_SIZE, NULL, false, "exchange of a fresh column of SIZE doubles"},
-    {"rate", run_rate, RATE_WINDOW, NULL, false, "windows of 64 messages of SIZE bytes"},
-    {"match", run_match, sizeof(uint64_t), NULL, false, "SIZE posted receives, met in reverse"},
-    {"match-any", run_match_any_source, sizeof(uint64_t), NULL, false, "match, from any source"},
-    {"idle", run_idle, 1, NULL, true, "CPU used while waiting SIZE milliseconds"},
+    {"latency", run_fresh, 1, NULL, PAIR, "the name for fresh when SIZE is small"},
+    {"fresh", run_fresh, 1, NULL, PAIR, "ping-pong of SIZE bytes, all written and all read"},
+    {"unread", run_unread, 1, NULL, PAIR, "ping-pong of SIZE bytes that nobody touches"},
+    {"buffer", run_buffer, 1, comm_buffer_new, PAIR, "fresh, building and reading a buffer"},
+    {"lent", run_lent, 1, comm_buffer_new_lendable, PAIR, "fresh, by reserve, send and view"},
+    {"column", run_column, ROW_SIZE, NULL, PAIR, "exchange of a fresh column of SIZE doubles"},
+    {"rate", run_rate, RATE_WINDOW, NULL, PAIR, "windows of 64 messages of SIZE bytes"},
+    {"match", run_match, sizeof(uint64_t), NULL, PAIR, "SIZE posted receives, met in reverse"},
+    {"match-any", run_match_any_source, sizeof(uint64_t), NULL, PAIR, "match, from any source"},
+    {"idle", run_idle, 1, NULL, CPU_SHARE, "CPU used while waiting SIZE milliseconds"},
+    {"barrier", run_barrier, 1, NULL, COLLECTIVE, "barrier, which needs no SIZE"},
+    {"allreduce", run_allreduce, 1, NULL, COLLECTIVE, "sum of SIZE bytes of doubles"},
+    {"bcast", run_bcast, 1, NULL, COLLECTIVE, "broadcast of SIZE bytes, from each rank in turn"},
+    {"alltoall", run_alltoall, PER_RANK, NULL, COLLECTIVE, "SIZE bytes from each rank to each"},
+    {"memory", run_memory, PER_RANK, NULL, MEMORY, "the largest PSS of a rank after all-to-alls"},
 };
 
 enum {
@@ -32,7 +37,7 @@ static _Noreturn void exit_with_usage(int status)
     fputs("Run on two ranks, bound to cores, with: [-t MS] [-s MS] WORKLOAD:SIZE...\n"
           "  -t MS      time for each case (100)\n"
           "  -s MS      time for each sample (10)\n"
-          "SIZE may end in K or M. The workloads:\n",
+          "SIZE may end in K or M. Those from barrier on take any number of ranks:\n",
           stderr);
     for (size_t i = 0; i < WORKLOAD_COUNT; i++)
         fprintf(stderr, "  %-10s %s\n", workloads[i].name, workloads[i].summary);
@@ -67,13 +72,15 @@ static struct budget parse_options(int argc, char **argv)
 
 static void run_case(const char *label, struct budget budget)
 {
-    for (size_t i = 0; i < WORKLOAD_COUNT; i++) {
-        size_t length = strlen(workloads[i].name);
+    size_t length = strcspn(label, ":");
 
-        if (strncmp(label, workloads[i].name, length) == 0 && label[length] == ':') {
-            sample_case(label, &workloads[i], parse_number(label + length + 1), budget);
-            return;
-        }
+    for (const struct workload *each = workloads; each < workloads + WORKLOAD_COUNT; each++) {
+        if (strlen(each->name) != length || strncmp(label, each->name, length) != 0)
+            continue;
+        if ((each->kind == PAIR || each->kind == CPU_SHARE) && comm_size() != 2)
+            errx(EXIT_FAILURE, "%s needs 2 ranks, not %d", label, comm_size());
+        sample_case(label, each, label[length] ? parse_number(label + length + 1) : 1, budget);
+        return;
     }
     warnx("'%s' is not WORKLOAD:SIZE", label);
     exit_with_usage(EXIT_FAILURE);
@@ -85,10 +92,8 @@ int main(int argc, char **argv)
     struct budget budget = parse_options(argc, argv);
 
     comm_init();
-    if (comm_size() != 2)
-        exit_with_usage(EXIT_FAILURE);
     setvbuf(stdout, output, _IOFBF, sizeof output); /* one write for each case */
-    if (optind < argc)
+    if (optind < argc && comm_size() == 2)
         distance_open();
     for (int i = optind; i < argc; i++)
         run_case(argv[i], budget);

@@ -1,6 +1,6 @@
-/* Warms a workload up, then samples it between readings of the cores' distance.
- * Invariant: rank 0's clock makes every decision, and nothing is printed while a case runs, since
- * that would wake the launcher on one of the two cores. */
+/* Warms a workload up, then samples it between readings of the cores' distance, if it has two
+ * ranks. Invariant: rank 0's clock makes every decision, and nothing is printed while a case runs,
+ * since that would wake the launcher on one of the two cores. */
 #include "sampler.h"
 
 #include "clock.h"
@@ -20,6 +20,9 @@ struct sample {
     double cost, line_before, line_after;
 };
 
+static const char *const units[] = {
+    [PAIR] = "us", [COLLECTIVE] = "us", [CPU_SHARE] = "%", [MEMORY] = "MiB"};
+
 static size_t as_rank_0_says(size_t value)
 {
     comm_bcast(&value, sizeof value, 0);
@@ -38,12 +41,14 @@ static uint8_t *new_array(size_t size)
 
 static struct trial open_trial(const struct workload *workload, size_t size)
 {
+    size_t scale = workload->array_scale == PER_RANK ? (size_t)comm_size() : workload->array_scale;
     struct trial trial = {
         .size = size,
         .rank = comm_rank(),
+        .ranks = comm_size(),
         .other = 1 - comm_rank(),
-        .out = new_array(size * workload->array_scale),
-        .in = new_array(size * workload->array_scale),
+        .out = new_array(size * scale),
+        .in = new_array(size * scale),
     };
 
     if (workload->new_buffer) {
@@ -66,6 +71,7 @@ static void close_trial(const struct workload *workload, struct trial *trial)
 /* Returns how many repeats fill a sample. */
 static size_t warm_up(const struct workload *workload, struct trial *trial, struct budget budget)
 {
+    workload->run(trial, 1); /* the first run may connect, or check more than the rest */
     double deadline = now_us() + budget.per_case / 5;
     size_t repeats = 1;
 
@@ -85,18 +91,22 @@ static struct sample take_sample(const struct workload *workload, struct trial *
 {
     struct sample sample;
 
-    sample.line_before = distance_measure();
+    sample.line_before = trial->ranks == 2 ? distance_measure() : 0;
     sample.cost = workload->run(trial, repeats);
-    sample.line_after = distance_measure();
+    sample.line_after = trial->ranks == 2 ? distance_measure() : 0;
     return sample;
 }
 
 static void print_samples(const char *label, const char *unit, const struct sample *samples,
                           size_t count)
 {
-    for (size_t i = 0; i < count; i++)
-        printf("%-16s %11.4f %-2s  cache line %.4f us before, %.4f us after\n", label,
-               samples[i].cost, unit, samples[i].line_before, samples[i].line_after);
+    for (size_t i = 0; i < count; i++) {
+        printf("%-16s %11.4f %-3s", label, samples[i].cost, unit);
+        if (comm_size() == 2)
+            printf(" cache line %.4f us before, %.4f us after", samples[i].line_before,
+                   samples[i].line_after);
+        printf("\n");
+    }
     fflush(stdout);
 }
 
@@ -104,15 +114,16 @@ void sample_case(const char *label, const struct workload *workload, size_t size
                  struct budget budget)
 {
     static struct sample samples[MAX_SAMPLES];
+    bool runs_once = workload->kind == CPU_SHARE || workload->kind == MEMORY;
     struct trial trial = open_trial(workload, size);
-    size_t repeats = workload->is_cpu_share ? 1 : warm_up(workload, &trial, budget);
-    double deadline = workload->is_cpu_share ? 0 : now_us() + budget.per_case;
+    size_t repeats = runs_once ? 1 : warm_up(workload, &trial, budget);
+    double deadline = runs_once ? 0 : now_us() + budget.per_case;
     size_t count = 0;
 
     do
         samples[count++] = take_sample(workload, &trial, repeats);
     while (as_rank_0_says(now_us() < deadline) && count < MAX_SAMPLES);
     if (trial.rank == 0)
-        print_samples(label, workload->is_cpu_share ? "%" : "us", samples, count);
+        print_samples(label, units[workload->kind], samples, count);
     close_trial(workload, &trial);
 }

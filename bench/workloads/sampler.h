@@ -9,7 +9,7 @@ struct budget {
     double per_case, per_sample;
 };
 
-/* Both ranks call it, after distance_open. `label` starts each line. */
+/* Every rank calls it; if there are two, after distance_open. `label` starts each line. */
 void sample_case(const char *label, const struct workload *workload, size_t size,
                  struct budget budget);
 

@@ -8,6 +8,7 @@
 #include <stdbool.h>
 
 enum {
+    PER_RANK = 0, /* as an array_scale, the number of ranks */
     RATE_WINDOW = 64,
     ROW_LENGTH = 5, /* doubles in a row of the matrix whose column is exchanged */
     ROW_SIZE = ROW_LENGTH * sizeof(double)
@@ -16,27 +17,36 @@ enum {
 /* One rank's state for one workload at one size. It lasts over all the samples. */
 struct trial {
     size_t size;
-    int rank, other;
-    uint64_t serial; /* numbers the messages, alike on both ranks */
+    int rank, ranks;
+    int other;       /* of two */
+    uint64_t serial; /* numbers the messages, alike on all ranks */
     uint8_t *out, *in;
     struct comm_buffer out_buffer, in_buffer;
 };
 
-/* Both ranks call it. On rank 0 it returns the mean cost of an operation over `repeats` runs. */
+/* Every rank calls it. On rank 0 it returns the mean cost of an operation over `repeats` runs. */
 typedef double workload_fn(struct trial *trial, size_t repeats);
+
+enum workload_kind {
+    PAIR,       /* microseconds, on two ranks */
+    COLLECTIVE, /* microseconds, on any number */
+    CPU_SHARE,  /* a percentage from one run, on two ranks */
+    MEMORY      /* MiB from one run, on any number */
+};
 
 struct workload {
     const char *name;
     workload_fn *run;
     size_t array_scale; /* `out` and `in` each hold this many bytes for each unit of size */
     void (*new_buffer)(size_t size, struct comm_buffer *buffer); /* NULL if it uses no buffers */
-    bool is_cpu_share; /* runs once and gives a percentage, not microseconds */
+    enum workload_kind kind;
     const char *summary;
 };
 
-workload_fn run_fresh, run_buffer, run_lent, run_unread; /* ping_pong.c */
-workload_fn run_rate, run_match, run_match_any_source;   /* many_pending.c */
-workload_fn run_column;                                  /* column.c */
-workload_fn run_idle;                                    /* idle.c */
+workload_fn run_fresh, run_buffer, run_lent, run_unread;                     /* ping_pong.c */
+workload_fn run_rate, run_match, run_match_any_source;                       /* many_pending.c */
+workload_fn run_column;                                                      /* column.c */
+workload_fn run_idle;                                                        /* idle.c */
+workload_fn run_barrier, run_allreduce, run_bcast, run_alltoall, run_memory; /* collectives.c */
 
 #endif
