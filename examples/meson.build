@@ -5,4 +5,6 @@ if libuv_dep.found()
   workers = executable('Workers', 'Workers/Workers.c', dependencies: mpjdev_dep)
   pipeline = executable('Pipeline', 'Pipeline/Pipeline.c', dependencies: mpjdev_dep)
   server = executable('Server', 'Server/Server.c', dependencies: [mpjdev_dep, libuv_dep])
+  heat = executable('Heat', 'Heat/Heat.c', dependencies: mpjdev_dep)
+  samplesort = executable('SampleSort', 'SampleSort/SampleSort.c', dependencies: mpjdev_dep)
 endif

@@ -28,7 +28,13 @@ test('sendrecv',
   timeout: 600,
 )
 
-foreach name, example : {'pipeline': pipeline, 'server': server, 'workers': workers}
+foreach name, example : {
+  'heat': heat,
+  'pipeline': pipeline,
+  'samplesort': samplesort,
+  'server': server,
+  'workers': workers,
+}
   test(name,
     executable('test_' + name, 'test_' + name + '.c',
       c_args: [
