@@ -1,6 +1,8 @@
-foreach topic : ['order']
+trial_lib = static_library('trial', 'trial.c', dependencies: job_dep)
+
+foreach topic : ['arrays', 'buffers', 'failure', 'operations', 'order']
   test('collectives_' + topic,
-    executable('test_' + topic, 'test_' + topic + '.c', dependencies: job_dep),
+    executable('test_' + topic, 'test_' + topic + '.c', link_with: trial_lib, dependencies: job_dep),
     suite: 'collectives',
     depends: mpjexec,
     timeout: 600,

@@ -1,4 +1,4 @@
-/* Barrier and broadcast. */
+/* A barrier holds every rank, and collectives keep apart from other traffic. */
 #include "traffic.h"
 
 #include <stdlib.h>
@@ -9,7 +9,10 @@ JOB_TEST(no_rank_leaves_a_barrier_before_the_last_has_come, 1, .up_to_ranks = 9)
         if (rank == late)
             dawdle(3000);
         double came = seconds(CLOCK_MONOTONIC);
-        ASSERT_OK(mpjdev_barrier(WORLD));
+        mpjdev_request_t request;
+        ASSERT_OK(late % 2 ? mpjdev_ibarrier(WORLD, &request) : mpjdev_barrier(WORLD));
+        if (late % 2)
+            ASSERT_OK(mpjdev_wait(&request, NULL));
         double left = seconds(CLOCK_MONOTONIC);
 
         ASSERT_OK(mpjdev_bcast_array(WORLD, &came, 1, MPJBUF_DOUBLE, late));
@@ -38,16 +41,6 @@ static void broadcast_from_every_root(int rank, int size)
     for (int root = 0; root < size; root++)
         for (size_t i = 0; i < COUNT_OF(counts); i++)
             broadcast_payload(rank, root, counts[i]);
-}
-
-JOB_TEST(a_broadcast_from_any_root_reaches_every_rank, 1, .up_to_ranks = 9)
-{
-    broadcast_from_every_root(rank, size);
-}
-
-JOB_TEST(broadcasts_work_on_the_slow_paths, 5, .slow_paths = true)
-{
-    broadcast_from_every_root(rank, size);
 }
 
 JOB_TEST(collectives_on_self_involve_no_other_rank, 2)
