@@ -10,6 +10,8 @@
 enum {
     TICK_MS = 500,
     TICKS_PER_INQUIRY = 2,
+    MOST_INQUIRIES_PER_TICK = 64,
+    LEFTOVERS_SOUGHT_AMONG = 8, /* of the oldest unexpected messages */
     SENTENCE_SIZE = 320
 };
 
@@ -32,6 +34,7 @@ static const struct match_key any_notice = {(uint64_t)NOTICE_ID << CONTEXT_CALL_
 
 static uv_timer_t timer;
 static bool is_ticking;
+static int inquiries_left;
 
 /* ---- Notices ---- */
 
@@ -160,19 +163,57 @@ static int disagree(const struct schedule *schedule, int world_rank, const char 
                     comm_from_world(schedule->comm, world_rank), theirs);
 }
 
+static struct schedule *running(const struct mpjdev_comm *comm, uint64_t number)
+{
+    LIST_EACH (node, &schedules)
+        if (comm && schedule_at(node)->comm == comm && schedule_at(node)->number == number)
+            return schedule_at(node);
+    return NULL;
+}
+
+/* The kind of collective on this communicator that a message is for; or CALL_NONE. */
+static uint32_t kind_of(struct match_key key, const struct mpjdev_comm *comm)
+{
+    return key.context >> CONTEXT_CALL_BITS == comm_id(comm)
+               ? (uint32_t)(key.context ^ comm->context) >> CONTEXT_HASH_BITS
+               : CALL_NONE;
+}
+
 /* Looks for a message that was meant for this collective, but has another signature. */
 static int find_stray(const struct schedule *schedule)
 {
     LIST_EACH (node, &unexpected.entries) {
         struct match_key key = match_entry_at(node)->key;
-        uint32_t kind = (uint32_t)(key.context ^ schedule->comm->context) >> CONTEXT_HASH_BITS;
+        uint32_t kind = kind_of(key, schedule->comm);
 
-        if (key.context >> CONTEXT_CALL_BITS == comm_id(schedule->comm) && kind &&
-            key.tag == schedule_tag(schedule) && key.context != schedule->context)
+        if (kind && key.tag == schedule_tag(schedule) && key.context != schedule->context)
             return disagree(schedule, key.source,
                             kind == schedule->call.signature.kind
                                 ? "it with another count, type, root or operation"
                                 : call_name(kind));
+    }
+    return MPJ_OK;
+}
+
+int dispute_find_leftover(const struct schedule *schedule)
+{
+    int sought = 0;
+
+    LIST_EACH (node, &unexpected.entries) {
+        struct match_key key = match_entry_at(node)->key;
+        uint32_t kind = kind_of(key, schedule->comm);
+        uint64_t age = (schedule->number - (uint64_t)key.tag) & INT32_MAX;
+
+        if (++sought > LEFTOVERS_SOUGHT_AMONG)
+            break;
+        if (kind && age < INT32_MAX / 2 &&
+            (!age || !running(schedule->comm, schedule->number - age)))
+            return mpj_fail(MPJ_EMISMATCH,
+                            "the ranks disagree: in %s collective rank %d called %s, and sent what "
+                            "rank %d did not expect",
+                            age ? "an earlier" : "this",
+                            comm_from_world(schedule->comm, key.source), call_name(kind),
+                            schedule->comm->rank);
     }
     return MPJ_OK;
 }
@@ -211,6 +252,19 @@ static void inquire(struct schedule *schedule)
     }
 }
 
+static void inquire_in_turn(void)
+{
+    LIST_EACH (node, &schedules) {
+        if (inquiries_left && schedule_at(node)->ticks >= TICKS_PER_INQUIRY) {
+            inquiries_left--;
+            schedule_at(node)->ticks = 0;
+            inquire(schedule_at(node));
+            list_move(&schedules, node);
+        }
+    }
+    inquiries_left = 0;
+}
+
 static void on_tick(uv_timer_t *unused)
 {
     (void)unused;
@@ -218,6 +272,7 @@ static void on_tick(uv_timer_t *unused)
         uv_timer_stop(&timer);
         is_ticking = false;
     }
+    inquiries_left = MOST_INQUIRIES_PER_TICK;
     /* The inquiries wait for the next step, so that no link is used in the middle of a turn. */
     LIST_EACH (node, &schedules) {
         if (++schedule_at(node)->ticks >= TICKS_PER_INQUIRY)
@@ -238,14 +293,6 @@ bool dispute_watch(struct schedule *schedule)
 }
 
 /* ---- Hearing ---- */
-
-static struct schedule *running(const struct mpjdev_comm *comm, uint64_t number)
-{
-    LIST_EACH (node, &schedules)
-        if (comm && schedule_at(node)->comm == comm && schedule_at(node)->number == number)
-            return schedule_at(node);
-    return NULL;
-}
 
 static void compare(struct schedule *schedule, int world_rank, const struct signature *theirs)
 {
@@ -318,12 +365,8 @@ void disputes_hear(void)
         receive_post(request, any_notice);
         request_then(request, on_notice, notice);
     }
-    LIST_EACH (node, &schedules) {
-        if (schedule_at(node)->ticks >= TICKS_PER_INQUIRY) {
-            schedule_at(node)->ticks = 0;
-            inquire(schedule_at(node));
-        }
-    }
+    if (inquiries_left)
+        inquire_in_turn();
 }
 
 void disputes_start(void)

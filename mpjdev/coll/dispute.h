@@ -20,6 +20,10 @@ bool dispute_watch(struct schedule *schedule);
 /* Fails the schedule with the last error, and tells every member. */
 void dispute_fail(struct schedule *schedule, int code);
 
+/* For a schedule that has done its last step. Ranks that disagree but only send wait for nothing,
+ * so all that shows is a message that was never received: MPJ_EMISMATCH if there is one. */
+int dispute_find_leftover(const struct schedule *schedule);
+
 /* Receives the notices that have come. */
 void disputes_hear(void);
 

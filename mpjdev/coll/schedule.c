@@ -169,6 +169,8 @@ static void advance(struct schedule *schedule, bool may_spin)
         schedule->next_step = 0;
         check(schedule, plan_make(plan));
     }
+    if (!list_is_empty(&unexpected.entries) && !schedule->outcome->error)
+        check(schedule, dispute_find_leftover(schedule));
     finish(schedule);
 }
 

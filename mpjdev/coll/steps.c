@@ -105,7 +105,12 @@ int step_receive(struct schedule *schedule, struct step *step, bool may_spin)
 
 static int check_received(const struct step *step, const struct mpjdev_request *request)
 {
-    if (request->error == MPJ_ETYPE && !step->data.buf)
+    bool is_about_types = request->error == MPJ_ETYPE && !step->data.buf;
+
+    /* Where there are no elements, their types do not matter. */
+    if (is_about_types && !(step->data.capacity && body_size(request->message.size)))
+        return check_size(step, request->message.size);
+    if (is_about_types)
         return mpj_fail(
             MPJ_EMISMATCH,
             "the ranks disagree on the element type: rank %d sent %s where %s was expected",

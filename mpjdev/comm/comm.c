@@ -1,9 +1,16 @@
-/* A freed communicator's memory is kept for the next, so a stale handle is refused, not a crash. */
+/* A freed communicator's memory is kept, and used again only much later, so that a stale handle is
+ * refused and does not crash. */
 #include "comm/comm.h"
 
 #include "progress/progress.h"
 
 #include <stdlib.h>
+
+enum {
+    SPARES_AT_REST = 64
+};
+
+static size_t spare_count;
 
 struct comms comms = {.in_use = LIST_INIT(comms.in_use), .spare = LIST_INIT(comms.spare)};
 
@@ -32,8 +39,11 @@ static void take_down(struct mpjdev_comm *comm)
     mpjdev_group_free(comm->others);
     free(comm->failure.sentence);
     list_remove(&comm->node);
-    if (comm != &comms.world && comm != &comms.self)
-        list_append(comms.spare.next, &comm->node);
+    if (comm != &comms.world && comm != &comms.self) {
+        comm->is_open = false;
+        list_append(&comms.spare, &comm->node);
+        spare_count++;
+    }
 }
 
 int comms_start(int rank, int size)
@@ -94,8 +104,9 @@ static struct mpjdev_comm *take_memory(void)
 {
     struct list *spare = comms.spare.next;
 
-    if (list_is_empty(&comms.spare))
+    if (spare_count <= SPARES_AT_REST)
         return malloc(sizeof(struct mpjdev_comm));
+    spare_count--;
     list_remove(spare);
     return comm_at(spare);
 }

@@ -130,6 +130,19 @@ void receive_reserved_message(struct mpjdev_request *request)
     receive_unexpected(request, message);
 }
 
+void receive_discard(uint64_t context)
+{
+    LIST_EACH (node, &unexpected.entries) {
+        struct message *message = (struct message *)match_entry_at(node);
+
+        if (message->entry.key.context != context || message->state == MESSAGE_ARRIVING)
+            continue;
+        say_taken(&peers.all[message->entry.key.source], message->announcement.send);
+        unexpected_remove(message);
+        unexpected_free(message);
+    }
+}
+
 void receive_cancel(struct mpjdev_request *request)
 {
     if (request->state != RECEIVE_POSTED)

@@ -21,6 +21,9 @@ void receive_end(struct mpjdev_request *request);
 /* Ends the receive with MPJ_ECANCELED, if it is still only posted. */
 void receive_cancel(struct mpjdev_request *request);
 
+/* Drops the unexpected messages of a context, and lets their senders go. */
+void receive_discard(uint64_t context);
+
 /* Sets an unexpected message aside for a request; and receives it, once the `target` is set. */
 void receive_reserve(struct mpjdev_request *request, struct message *message);
 void receive_reserved_message(struct mpjdev_request *request);

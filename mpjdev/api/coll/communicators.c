@@ -1,5 +1,6 @@
 /* The public calls that ask about a communicator, or free it. */
 #include "api/arguments.h"
+#include "p2p/receive.h"
 #include "progress/progress.h"
 
 int mpjdev_id(mpjdev_comm_t handle)
@@ -79,6 +80,7 @@ int mpjdev_comm_free(mpjdev_comm_t handle)
         return mpj_fail(MPJ_EINVAL, "MPJDEV_WORLD and MPJDEV_SELF cannot be freed");
     progress_enter();
     comm->is_open = false;
+    receive_discard(comm->context);
     comm_release(comm);
     progress_leave();
     return MPJ_OK;

@@ -135,6 +135,8 @@ int mpjdev_comm_split_by_host(mpjdev_comm_t comm, int key, mpjdev_comm_t *part)
 /* Groups that do not overlap have different first members, so those serve as colors. */
 int mpjdev_comm_from_group(mpjdev_comm_t comm, mpjdev_group_t group, mpjdev_comm_t *made)
 {
+    if (made)
+        *made = MPJDEV_COMM_NULL;
     if (!group)
         return mpj_fail(MPJ_EINVAL, "the group is NULL");
 
