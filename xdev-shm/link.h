@@ -74,7 +74,7 @@ void rings_start(struct shm_link *link);
 /* The transport's entries of the same names. */
 void *rings_reserve(struct xdev_link *base, size_t size);
 void rings_publish(struct xdev_link *base, size_t size, bool more);
-int rings_peek(struct xdev_link *base, struct xdev_frame *frame, bool insist);
+int rings_peek(struct xdev_link *base, struct xdev_frame *frame, enum xdev_look look);
 void rings_consume(struct xdev_link *base);
 
 #endif

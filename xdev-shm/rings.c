@@ -219,7 +219,7 @@ __attribute__((noinline)) static int show_nothing(struct shm_link *link)
     return XDEV_NOTHING;
 }
 
-int rings_peek(struct xdev_link *base, struct xdev_frame *frame, bool insist)
+int rings_peek(struct xdev_link *base, struct xdev_frame *frame, enum xdev_look look)
 {
     struct shm_link *link = (struct shm_link *)base;
     const struct slot *slot = &link->in[link->read & link->in_mask];
@@ -227,7 +227,8 @@ int rings_peek(struct xdev_link *base, struct xdev_frame *frame, bool insist)
     bool slot_is_full = has_sequence(&slot->sequence, link->read + 1);
 
     if (link->held < BATONS && !link->is_shut_down &&
-        (link->shown = baton_with_next_frame(link, insist && !slot_is_full && !link->hung_up))) {
+        (link->shown =
+             baton_with_next_frame(link, look == XDEV_SPIN && !slot_is_full && !link->hung_up))) {
         show_baton(link, frame);
         return XDEV_FRAME;
     }

@@ -205,21 +205,22 @@ static int read_frame(struct tcp_link *link, struct xdev_frame *frame)
     return show_frame(link, frame);
 }
 
-static int tcp_peek(struct xdev_link *base, struct xdev_frame *frame, bool insist)
+static int tcp_peek(struct xdev_link *base, struct xdev_frame *frame, enum xdev_look look)
 {
     struct tcp_link *link = (struct tcp_link *)base;
     int found = show_frame(link, frame);
 
     if (found)
         return found;
-    if (insist) {
+    if (look != XDEV_GLANCE) {
         link->insistence += link->insistence < INSISTENCE;
     } else if (link->insistence) {
         link->readable |= !link->socket->events;
         link->insistence = 0;
     }
     watch(link);
-    return insist || link->readable || base->end_reason ? read_frame(link, frame) : XDEV_NOTHING;
+    return look != XDEV_GLANCE || link->readable || base->end_reason ? read_frame(link, frame)
+                                                                     : XDEV_NOTHING;
 }
 
 static void tcp_consume(struct xdev_link *base)

@@ -64,9 +64,9 @@ static void self_flush(struct xdev *dev)
     (void)dev;
 }
 
-static int self_peek(struct xdev_link *link, struct xdev_frame *frame, bool insist)
+static int self_peek(struct xdev_link *link, struct xdev_frame *frame, enum xdev_look look)
 {
-    (void)insist;
+    (void)look;
     if (frame_queue_peek(queue_of(link), frame))
         return XDEV_FRAME;
     return link->end_reason ? XDEV_ENDED : XDEV_NOTHING;

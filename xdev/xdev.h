@@ -59,6 +59,13 @@ enum {
     XDEV_FRAME = 1
 };
 
+/* How hard to look for a frame. */
+enum xdev_look {
+    XDEV_GLANCE,
+    XDEV_INSIST, /* the caller expects one, and would pay a system call to see it sooner */
+    XDEV_SPIN    /* and it will look again at once, so a frame may be shown a few looks late */
+};
+
 enum xdev_bells {
     XDEV_SILENT = 0,
     XDEV_ON_FRAME = 1,
@@ -114,9 +121,8 @@ struct xdev_transport {
      * made by `consume`, is sure to be noticed only after this. */
     void (*flush)(struct xdev *dev);
 
-    /* Shows the next frame, until it is consumed: XDEV_FRAME, XDEV_NOTHING or XDEV_ENDED. With
-     * `insist`, the caller expects one and would pay a system call to see it sooner. */
-    int (*peek)(struct xdev_link *link, struct xdev_frame *frame, bool insist);
+    /* Shows the next frame, until it is consumed: XDEV_FRAME, XDEV_NOTHING or XDEV_ENDED. */
+    int (*peek)(struct xdev_link *link, struct xdev_frame *frame, enum xdev_look look);
     void (*consume)(struct xdev_link *link);
 
     /* Chooses what makes the loop's descriptor readable from now on. To sleep safely: arm, turn

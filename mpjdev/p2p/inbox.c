@@ -91,11 +91,11 @@ ALWAYS_INLINE int on_frame(struct peer *peer, struct xdev_frame frame)
 
 /* Takes one frame, and more for as long as a receive is waiting for them. It stops there because a
  * message that is left on the link can still go straight to a receive that is posted later. */
-ALWAYS_INLINE int take_frames(struct peer *peer, bool insist)
+ALWAYS_INLINE int take_frames(struct peer *peer, enum xdev_look look)
 {
     struct xdev_link *link = peer->link;
     struct xdev_frame frame;
-    int found = link->transport->peek(link, &frame, insist);
+    int found = link->transport->peek(link, &frame, look);
 
     if (found != XDEV_FRAME)
         return found;
@@ -109,13 +109,13 @@ ALWAYS_INLINE int take_frames(struct peer *peer, bool insist)
         link->transport->consume(link);
     } while (++peers.streak < LONGEST_STREAK && !peer->bulk_in && receive_is_next_for(peer) &&
              list_is_empty(&request_pool.to_continue) &&
-             link->transport->peek(link, &frame, false) == XDEV_FRAME);
+             link->transport->peek(link, &frame, XDEV_GLANCE) == XDEV_FRAME);
     return XDEV_FRAME;
 }
 
-ALWAYS_INLINE bool pull(struct peer *peer, bool insist)
+ALWAYS_INLINE bool pull(struct peer *peer, enum xdev_look look)
 {
-    int found = UNLIKELY(peer->bulk_in) ? transfer_pull_bulk(peer) : take_frames(peer, insist);
+    int found = UNLIKELY(peer->bulk_in) ? transfer_pull_bulk(peer) : take_frames(peer, look);
 
     if (UNLIKELY(found == XDEV_ENDED)) {
         peer->has_died = peer->link->peer_died;
@@ -124,13 +124,13 @@ ALWAYS_INLINE bool pull(struct peer *peer, bool insist)
     return found != XDEV_NOTHING;
 }
 
-bool peers_pull(const struct peer *expected)
+bool peers_pull(const struct peer *expected, enum xdev_look look)
 {
     struct peer *first = peers.cursor, *peer = first;
 
     if (!first)
         return false;
-    while (!pull(peer, peer == expected)) {
+    while (!pull(peer, peer == expected ? look : XDEV_GLANCE)) {
         peer = peer->next_open;
         if (peer == first)
             return false;

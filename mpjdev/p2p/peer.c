@@ -92,9 +92,9 @@ bool peer_has_mail_for_itself(void)
 {
     const struct peer *self = &peers.all[peers.rank];
 
-    return self->link &&
-           (!list_is_empty(&self->openings) ||
-            self->link->transport->peek(self->link, &(struct xdev_frame){0}, false) == XDEV_FRAME);
+    return self->link && (!list_is_empty(&self->openings) ||
+                          self->link->transport->peek(self->link, &(struct xdev_frame){0},
+                                                      XDEV_GLANCE) == XDEV_FRAME);
 }
 
 /* ---- Ending ---- */

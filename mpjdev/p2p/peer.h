@@ -127,7 +127,8 @@ static inline void peer_repay(struct peer *peer, size_t message_size)
 
 /* ---- inbox.c ---- */
 
-/* Takes in a frame or a few, from the next peer that has one. False if none had. */
-bool peers_pull(const struct peer *expected);
+/* Takes in a frame or a few, from the next peer that has one. False if none had. `look` is for the
+ * expected one. */
+bool peers_pull(const struct peer *expected, enum xdev_look look);
 
 #endif

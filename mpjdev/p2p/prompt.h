@@ -29,7 +29,7 @@ ALWAYS_INLINE bool is_first_in_line(const struct peer *peer, struct match_key wa
 ALWAYS_INLINE bool await_frame(struct xdev_link *link, struct xdev_frame *frame)
 {
     for (int looks = progress.spins ? PROMPT_LOOKS : 1; looks; looks--) {
-        if (link->transport->peek(link, frame, true) == XDEV_FRAME)
+        if (link->transport->peek(link, frame, progress_look()) == XDEV_FRAME)
             return true;
         wait_relax();
     }

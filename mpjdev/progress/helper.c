@@ -45,7 +45,7 @@ static void take_over(void)
 
     while (beat == heartbeat() && !progress.has_driver && !lock_is_wanted() &&
            !atomic_load(&stopping)) {
-        if (!progress_step(NULL))
+        if (!progress_step(NULL, XDEV_GLANCE))
             progress_sleep(&progress.helper, -1);
         atomic_store(&progress.helper.asleep, false);
         descriptor_raise_on_news();

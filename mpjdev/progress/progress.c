@@ -79,13 +79,13 @@ static unsigned do_chores(void)
     return chores;
 }
 
-bool progress_step(struct peer *expected)
+bool progress_step(struct peer *expected, enum xdev_look look)
 {
     if (UNLIKELY(progress_has_chores()))
         do_chores();
 
     bool worked = !list_is_empty(&peers.busy) && peers_push();
-    worked |= peers_pull(expected);
+    worked |= peers_pull(expected, look);
     if (!list_is_empty(&request_pool.to_continue)) {
         /* A notice says better than the loss of its sender why a collective has failed. */
         if (progress_has_chores())
@@ -98,7 +98,7 @@ bool progress_step(struct peer *expected)
 
 void progress_visit(void)
 {
-    for (int step = 0; step < STEPS_PER_VISIT && progress_step(NULL); step++)
+    for (int step = 0; step < STEPS_PER_VISIT && progress_step(NULL, XDEV_GLANCE); step++)
         continue;
     progress_flush_held();
 }
@@ -154,7 +154,7 @@ bool progress_arm(void)
 
     arm(wants_room ? XDEV_ON_FRAME_OR_ROOM : XDEV_ON_FRAME);
     progress_turn();
-    return !progress_step(NULL) && events == request_pool.events &&
+    return !progress_step(NULL, XDEV_GLANCE) && events == request_pool.events &&
            wants_room != list_is_empty(&peers.busy);
 }
 

@@ -65,7 +65,13 @@ static inline void progress_enter(void)
 
 /* Sends what waits to be sent, and takes in a frame or a few, from `expected` by preference
  * (which may be NULL). False if there was nothing to do. */
-bool progress_step(struct peer *expected);
+bool progress_step(struct peer *expected, enum xdev_look look);
+
+/* How a waiting thread looks at the link that it expects. */
+static inline enum xdev_look progress_look(void)
+{
+    return progress.spins ? XDEV_SPIN : XDEV_INSIST;
+}
 
 /* Flushes the transports and turns the loop. */
 void progress_turn(void);

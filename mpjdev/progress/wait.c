@@ -131,7 +131,7 @@ ALWAYS_INLINE void drive(struct wait *wait, bool (*is_over)(struct wait *))
         progress_disarm();
     peers_expect(wait->expected);
     for (;;) {
-        if (progress_step(wait->expected))
+        if (progress_step(wait->expected, progress_look()))
             idleness = (struct idleness){0};
         else
             idle(&idleness, wait, events);
@@ -207,7 +207,7 @@ static bool step_until_over(struct wait *wait)
     for (int step = 0; step < STEPS_PER_VISIT; step++) {
         unsigned events = request_pool.events;
 
-        if (!progress_step(wait->expected))
+        if (!progress_step(wait->expected, XDEV_INSIST))
             break;
         if (events != request_pool.events && wait->is_over(wait))
             return true;

@@ -268,10 +268,10 @@ void await_end(struct xdev_link *link)
     struct xdev_frame frame;
     int result;
 
-    AWAIT((result = transport->peek(link, &frame, false)) != XDEV_NOTHING);
+    AWAIT((result = transport->peek(link, &frame, XDEV_GLANCE)) != XDEV_NOTHING);
     ck_assert_int_eq(result, XDEV_ENDED);
     ck_assert_ptr_nonnull(link->end_reason);
-    ck_assert_int_eq(transport->peek(link, &frame, true), XDEV_ENDED);
+    ck_assert_int_eq(transport->peek(link, &frame, XDEV_INSIST), XDEV_ENDED);
 }
 
 void assert_talks_both_ways(int a, int b)

@@ -27,7 +27,8 @@ LOOP_TEST(a_rank_that_has_shut_down_sees_the_end_only_when_its_peer_closes, NETW
     transport->shut_down(stream.reader);
     await_end(stream.writer);
     rank_turn(1);
-    ck_assert_int_eq(transport->peek(stream.reader, &(struct xdev_frame){0}, true), XDEV_NOTHING);
+    ck_assert_int_eq(transport->peek(stream.reader, &(struct xdev_frame){0}, XDEV_INSIST),
+                     XDEV_NOTHING);
     rank_close_link(0, 1);
     await_end(stream.reader);
     rig_stop();

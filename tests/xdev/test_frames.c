@@ -93,7 +93,7 @@ LOOP_TEST(a_frame_stays_as_it_is_until_consumed, TRANSPORTS)
     struct stream stream = stream_between(0, 1);
 
     stream_send(&stream, 5000);
-    AWAIT(transport->peek(stream.reader, &frame, false) == XDEV_FRAME);
+    AWAIT(transport->peek(stream.reader, &frame, XDEV_GLANCE) == XDEV_FRAME);
     stream_fill(&stream, 5000);
     rank_turn(1);
     ck_assert(pattern_holds(frame.bytes, 5000, 0));
