@@ -132,6 +132,7 @@ JOB_TEST(a_freed_handle_is_refused, 2)
 
     ASSERT_OK(mpjdev_barrier(stale));
     ASSERT_OK(mpjdev_comm_free(stale));
+    ck_assert_ptr_ne(dup_of(WORLD), stale);
     ASSERT_FAILS(mpjdev_size(stale), MPJ_EINVAL, "any more");
     ASSERT_FAILS(mpjdev_barrier(stale), MPJ_EINVAL, "any more");
     ASSERT_FAILS(mpjdev_send_array(stale, &rank, 1, MPJBUF_INT32, 0, TAG), MPJ_EINVAL, "any more");

@@ -66,6 +66,20 @@ static void join_merge_and_free(void)
     ASSERT_OK(mpjdev_comm_free(merged));
 }
 
+static void send_in_vain_and_free(void)
+{
+    mpjdev_comm_t comm = dup_of(WORLD);
+
+    send_on(comm, 0, 1 - mpjdev_id(comm));
+    ASSERT_OK(mpjdev_barrier(comm));
+    ASSERT_OK(mpjdev_comm_free(comm));
+}
+
+JOB_TEST(unreceived_messages_go_with_their_communicator, 2)
+{
+    assert_memory_stays_flat(send_in_vain_and_free, 100000);
+}
+
 JOB_TEST(a_hundred_thousand_splits_leave_memory_flat, 2)
 {
     assert_memory_stays_flat(split_reduce_and_free, 100000);

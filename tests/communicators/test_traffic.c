@@ -164,3 +164,14 @@ JOB_TEST(empty_parts_need_not_agree_on_their_type, 2)
     reals.type = MPJBUF_DOUBLE;
     ASSERT_OK(mpjdev_alltoallv(dup_of(WORLD), &rank, &ints, &out, &reals));
 }
+
+JOB_TEST(a_disagreement_that_made_nobody_wait_fails_a_later_collective, 2)
+{
+    mpjdev_comm_t comm = dup_of(WORLD);
+    int value = rank, result = mpjdev_bcast_array(comm, &value, 1, MPJBUF_INT32, rank);
+
+    for (int later = 0; later < 2 && !result; later++)
+        result = mpjdev_barrier(comm);
+    ASSERT_EQUAL(result, MPJ_EMISMATCH);
+    ASSERT_OK(mpjdev_barrier(WORLD));
+}
