@@ -171,12 +171,21 @@ JOB_TEST(a_disagreement_that_no_rank_waits_on_fails_a_later_collective, 2)
     assert_messages_flow(WORLD, rank, size);
 }
 
+/* The root has nothing to wait for, but may have seen the other rank's message. */
+static void broadcast_oddly(int32_t *data, size_t count)
+{
+    int result = mpjdev_bcast_array(WORLD, data, count, MPJBUF_INT32, 0);
+
+    if (result != MPJ_OK)
+        ASSERT_FAILS(result, MPJ_EMISMATCH, "disagree");
+}
+
 JOB_TEST(an_empty_broadcast_by_a_rank_that_then_finishes_is_a_disagreement, 2)
 {
     int32_t data[4] = {0};
 
     if (rank == 0)
-        ASSERT_OK(mpjdev_bcast_array(WORLD, data, 0, MPJBUF_INT32, 0));
+        broadcast_oddly(data, 0);
     else
         ASSERT_FAILS(sum(WORLD, data, data, 4), MPJ_EMISMATCH, "disagree");
 }
@@ -186,7 +195,7 @@ JOB_TEST(a_disagreement_is_named_though_the_odd_rank_finishes_at_once, 2)
     int32_t data[4] = {0};
 
     if (rank == 0)
-        ASSERT_OK(mpjdev_bcast_array(WORLD, data, 3, MPJBUF_INT32, 0));
+        broadcast_oddly(data, 3);
     else
         ASSERT_FAILS(mpjdev_bcast_array(WORLD, data, 4, MPJBUF_INT32, 0), MPJ_EMISMATCH,
                      "disagree");
