@@ -64,6 +64,7 @@ void requests_continue(void)
 
         list_remove(&request->entry.node);
         request->then(request);
+        request_pool.events++;
     }
 }
 
