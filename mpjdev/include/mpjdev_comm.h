@@ -92,8 +92,8 @@ MPJ_API MPJ_MUST_USE int mpjdev_comm_from_group(mpjdev_comm_t comm, mpjdev_group
 
 MPJ_API int mpjdev_comm_compare(mpjdev_comm_t a, mpjdev_comm_t b, mpjdev_likeness_t *likeness);
 
-/* Does not communicate. Requests on it run to their end, and messages that have come unasked are
- * dropped. MPJDEV_COMM_NULL is ignored, and mpjdev_finish frees those that are left. */
+/* Does not communicate. Requests on it run to their end, and messages that nobody has asked for are
+ * lost. MPJDEV_COMM_NULL is ignored, and mpjdev_finish frees those that are left. */
 MPJ_API int mpjdev_comm_free(mpjdev_comm_t comm);
 
 /* ---- Intercommunicators join two groups that do not overlap. Sends and receives name ranks of the

@@ -132,11 +132,12 @@ void receive_reserved_message(struct mpjdev_request *request)
 
 void receive_discard(uint64_t context)
 {
-    LIST_EACH (node, &unexpected.entries) {
-        struct message *message = (struct message *)match_entry_at(node);
+    const struct match_key any = {context, MPJDEV_ANY_SOURCE, MPJDEV_ANY_TAG};
+    struct message *message;
 
-        if (message->entry.key.context != context || message->state == MESSAGE_ARRIVING)
-            continue;
+    /* A synchronous send must not be told that it was matched. */
+    while ((message = unexpected_find(any)) && message->state != MESSAGE_ARRIVING &&
+           !message->announcement.synchronous) {
         say_taken(&peers.all[message->entry.key.source], message->announcement.send);
         unexpected_remove(message);
         unexpected_free(message);

@@ -21,7 +21,8 @@ void receive_end(struct mpjdev_request *request);
 /* Ends the receive with MPJ_ECANCELED, if it is still only posted. */
 void receive_cancel(struct mpjdev_request *request);
 
-/* Drops the unexpected messages of a context, and lets their senders go. */
+/* Drops the unexpected messages of a context, up to any that must stay, and lets their senders go.
+ */
 void receive_discard(uint64_t context);
 
 /* Sets an unexpected message aside for a request; and receives it, once the `target` is set. */
