@@ -103,7 +103,8 @@ static int shm_start(const struct xdev_config *config, struct xdev **dev)
     bulk_init(&shm->bulk, shm->segment.bulk);
     list_init(&shm->links);
     reach_allow(config->launcher);
-    result = xdev_gate_open(config, (struct xdev_gate_owner){&shm->dev, shm->segment_fd, make_link},
+    result = xdev_gate_open(config,
+                            (struct xdev_gate_owner){&shm->dev, shm->segment_fd, make_link, NULL},
                             &unnamed, &shm->gate);
     if (result)
         shm_close(&shm->dev);

@@ -3,6 +3,8 @@
  * Invariant: a link with unsent output is in its device's `holding` list. */
 #include "xdev_tcp.h"
 
+#include "listener.h"
+
 #include <errno.h>
 #include <frame_queue.h>
 #include <gate.h>
@@ -27,6 +29,7 @@ struct tcp {
     struct list links, holding;
     uint64_t burst; /* counts flushes, each of which ends every link's burst */
     bool armed;
+    bool is_on_loopback;
 };
 
 struct tcp_link {
@@ -273,7 +276,8 @@ static struct xdev_link *make_link(struct xdev *dev, int rank, struct xdev_socke
     socket->owner = link;
     setsockopt(socket->fd, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int));
     /* Loopback has no congestion, and the pacing of BBR would only slow it, by a sixth. */
-    setsockopt(socket->fd, IPPROTO_TCP, TCP_CONGESTION, "reno", sizeof "reno");
+    if (((struct tcp *)dev)->is_on_loopback)
+        setsockopt(socket->fd, IPPROTO_TCP, TCP_CONGESTION, "reno", sizeof "reno");
     list_init(&link->holding_node);
     list_append(&((struct tcp *)dev)->links, &link->node);
     return &link->link;
@@ -297,7 +301,6 @@ static void tcp_connect(struct xdev *dev, int rank, const char *address)
 static int tcp_open(const struct xdev_config *config, struct xdev **dev)
 {
     struct tcp *tcp = calloc(1, sizeof *tcp);
-    struct xdev_place loopback;
 
     if (!tcp)
         return mpj_fail(MPJ_ENOMEM, "no memory for the TCP transport");
@@ -305,10 +308,10 @@ static int tcp_open(const struct xdev_config *config, struct xdev **dev)
     tcp->burst = 1;
     list_init(&tcp->links);
     list_init(&tcp->holding);
-    xdev_place_parse("127.0.0.1:0", &loopback);
+    tcp->is_on_loopback = !config->spans_hosts;
 
-    int result = xdev_gate_open(config, (struct xdev_gate_owner){&tcp->dev, -1, make_link},
-                                &loopback, &tcp->gate);
+    int result =
+        listener_open(config, (struct xdev_gate_owner){&tcp->dev, -1, make_link, NULL}, &tcp->gate);
     if (result)
         free(tcp);
     else

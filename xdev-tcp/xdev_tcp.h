@@ -3,7 +3,7 @@
 
 #include <xdev.h>
 
-/* Carries frames over TCP, unencrypted. It listens on the loopback interface only. */
+/* Carries frames over TCP, unencrypted. Unless the job spans hosts, it listens on loopback only. */
 extern const struct xdev_transport xdev_tcp;
 
 #endif

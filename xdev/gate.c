@@ -1,5 +1,5 @@
 /* Runs the handshakes that gate.h describes.
- * Invariant: a rank has at most one dial, and none once it is settled. */
+ * Invariant: a rank has at most one dial past its identity, and none once it is settled. */
 #include "gate.h"
 
 #include "greeting.h"
@@ -11,6 +11,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 enum {
@@ -19,6 +20,7 @@ enum {
     /* Beyond one for each rank. More push out the oldest, who tries again if it is a rank. */
     SPARE_VISITORS = 64,
     TOKEN_DIGITS = 32,
+    TOKENS_TEXT = 2 * TOKEN_DIGITS, /* an address is its identity, its secret and its places */
 };
 
 #define NEVER UINT64_MAX
@@ -43,7 +45,8 @@ struct handshake {
     int rank;
     struct xdev_place place;
     struct token identity, secret;
-    int paused_ms; /* counted, not timed, so that being stopped in a debugger costs nothing */
+    char *failures; /* of the rank's dials that have ended before this one; or NULL */
+    int paused_ms;  /* counted, not timed, so that being stopped in a debugger costs nothing */
 };
 
 struct xdev_gate {
@@ -52,7 +55,7 @@ struct xdev_gate {
     struct xdev_gate_owner owner;
     struct xdev_socket *listener;
     int spare_fd; /* given up to turn a visitor away when no descriptor is left */
-    int family;
+    struct xdev_place place;
     struct token identity, secret;
     struct list dials, visits;
     int visitors;
@@ -120,6 +123,7 @@ static void handshake_free(struct handshake *handshake)
     handshake->gate->visitors -= handshake->stage == VISIT_AWAITS_SECRET;
     hang_up(handshake);
     list_remove(&handshake->node);
+    free(handshake->failures);
     free(handshake);
 }
 
@@ -144,24 +148,68 @@ static bool is_another_user(const struct xdev_gate *gate, int fd)
 {
     struct ucred peer;
 
-    return gate->family == AF_UNIX &&
+    return gate->place.address.ss_family == AF_UNIX &&
            (getsockopt(fd, SOL_SOCKET, SO_PEERCRED, &peer, &(socklen_t){sizeof peer}) ||
             peer.uid != geteuid());
 }
 
 /* ---- Dialing ---- */
 
+static struct handshake *dial_to(struct xdev_gate *gate, int rank,
+                                 const struct handshake *other_than)
+{
+    LIST_EACH (node, &gate->dials)
+        if (handshake_at(node)->rank == rank && handshake_at(node) != other_than)
+            return handshake_at(node);
+    return NULL;
+}
+
+static void drop_dials_to(struct xdev_gate *gate, int rank, const struct handshake *other_than)
+{
+    LIST_EACH (node, &gate->dials)
+        if (handshake_at(node)->rank == rank && handshake_at(node) != other_than)
+            handshake_free(handshake_at(node));
+}
+
+static void report_unreachable(struct xdev_gate *gate, int rank, const char *reason)
+{
+    gate->settled[rank] = true;
+    gate->config->unreachable(rank, reason);
+}
+
+/* Its story passes to another dial to the same rank, and the last one tells them all. */
 static void give_up(struct handshake *dial, const char *cause)
 {
     struct xdev_gate *gate = dial->gate;
     int rank = dial->rank;
-    char place[XDEV_PLACE_TEXT], reason[256];
+    struct handshake *heir = dial_to(gate, rank, dial);
+    char place[XDEV_PLACE_TEXT], story[1024];
 
     xdev_place_format(&dial->place, place);
-    snprintf(reason, sizeof reason, "%s %s: %s", gate->owner.dev->transport->name, place, cause);
+    snprintf(story, sizeof story, "%s%s%s %s: %s%s", heir && heir->failures ? heir->failures : "",
+             dial->failures ? dial->failures : "", gate->owner.dev->transport->name, place, cause,
+             heir ? "; " : "");
     handshake_free(dial);
-    gate->settled[rank] = true;
-    gate->config->unreachable(rank, reason);
+    if (heir) {
+        free(heir->failures);
+        heir->failures = strdup(story);
+    } else {
+        report_unreachable(gate, rank, story);
+    }
+}
+
+static void give_up_for_errno(struct handshake *dial, int error)
+{
+    struct rlimit limit;
+    char cause[96];
+
+    if (error == EMFILE && !getrlimit(RLIMIT_NOFILE, &limit))
+        snprintf(cause, sizeof cause,
+                 "this rank has reached its limit of %zu open files (ulimit -n)",
+                 (size_t)limit.rlim_cur);
+    else
+        snprintf(cause, sizeof cause, "%s", strerror(error));
+    give_up(dial, cause);
 }
 
 static void dial_failed(struct handshake *dial, int error)
@@ -171,7 +219,7 @@ static void dial_failed(struct handshake *dial, int error)
 
     dial->paused_ms += RETRY_MS;
     if (!may_pass || dial->paused_ms > dial->gate->config->connect_timeout_ms) {
-        give_up(dial, strerror(error));
+        give_up_for_errno(dial, error);
         return;
     }
     hang_up(dial);
@@ -239,6 +287,7 @@ static void show_secret(struct handshake *dial)
     struct xdev_gate *gate = dial->gate;
     int error = greeting_say(dial->socket->fd, gate->config->rank, dial->secret, gate->owner.gift);
 
+    drop_dials_to(gate, dial->rank, dial);
     if (error)
         dial_failed(dial, error);
     else
@@ -258,35 +307,42 @@ static struct token parse_token(const char *text)
     return (struct token){parse_half(text), parse_half(text + TOKEN_DIGITS / 2)};
 }
 
-void xdev_gate_dial(struct xdev_gate *gate, int rank, const char *address)
+/* False if the place cannot be read, or memory is short. */
+static bool add_dial(struct xdev_gate *gate, int rank, const char *address, const char *text)
 {
     struct xdev_place place;
-    bool readable = strlen(address) > (size_t)2 * TOKEN_DIGITS &&
-                    xdev_place_parse(address + 2 * TOKEN_DIGITS, &place);
-    struct handshake *dial = readable ? handshake_new(gate, &gate->dials) : NULL;
+    struct handshake *dial =
+        xdev_place_parse(text, &place) ? handshake_new(gate, &gate->dials) : NULL;
 
-    if (!dial) {
-        gate->settled[rank] = true;
-        gate->config->unreachable(rank, readable ? strerror(ENOMEM) : "its address is malformed");
-        return;
-    }
+    if (!dial)
+        return false;
     dial->rank = rank;
     dial->place = place;
     dial->identity = parse_token(address);
     dial->secret = parse_token(address + TOKEN_DIGITS);
-    start_dial(dial);
+    dial->due = NEVER;
+    return true;
+}
+
+void xdev_gate_dial(struct xdev_gate *gate, int rank, const char *address)
+{
+    char text[XDEV_MAX_ADDRESS], *places = strlen(address) > TOKENS_TEXT ? text : NULL;
+    bool any = false;
+
+    if (places)
+        snprintf(text, sizeof text, "%s", address + TOKENS_TEXT);
+    while (places)
+        any |= add_dial(gate, rank, address, strsep(&places, "/"));
+    if (!any)
+        report_unreachable(gate, rank, "its address is malformed, or memory is short");
+    /* Only now, so that one that fails at once does not take itself for the last. */
+    LIST_EACH (node, &gate->dials)
+        if (handshake_at(node)->rank == rank)
+            start_dial(handshake_at(node));
     set_timer(gate);
 }
 
 /* ---- Being dialed ---- */
-
-static struct handshake *dial_to(struct xdev_gate *gate, int rank)
-{
-    LIST_EACH (node, &gate->dials)
-        if (handshake_at(node)->rank == rank)
-            return handshake_at(node);
-    return NULL;
-}
 
 static bool is_welcome(struct xdev_gate *gate, const struct greeting *greeting)
 {
@@ -294,7 +350,7 @@ static bool is_welcome(struct xdev_gate *gate, const struct greeting *greeting)
 
     return greeting_shows(greeting, gate->secret) && rank >= 0 && rank < gate->config->size &&
            rank != gate->config->rank && !gate->settled[rank] &&
-           (rank < gate->config->rank || !dial_to(gate, rank));
+           (rank < gate->config->rank || !dial_to(gate, rank, NULL));
 }
 
 static void hear_secret(struct handshake *visit)
@@ -310,9 +366,7 @@ static void hear_secret(struct handshake *visit)
         return;
     }
 
-    struct handshake *beaten = dial_to(gate, visit->hearing.greeting.rank);
-    if (beaten)
-        handshake_free(beaten);
+    drop_dials_to(gate, visit->hearing.greeting.rank, NULL);
     become_link(visit, visit->hearing.greeting.rank);
 }
 
@@ -414,24 +468,51 @@ static void on_timer(uv_timer_t *timer)
 
 /* ---- The gate itself ---- */
 
-static bool start_listening(struct xdev_gate *gate, struct xdev_place place)
+static bool set_options(int fd, int family, const char *interface)
 {
-    struct sockaddr *address = (struct sockaddr *)&place.address;
-    int fd = socket(gate->family, SOCK_STREAM | SOCK_CLOEXEC, 0);
-    char text[XDEV_PLACE_TEXT];
+    if (family == AF_INET6 && setsockopt(fd, IPPROTO_IPV6, IPV6_V6ONLY, &(int){0}, sizeof(int)))
+        return false;
+    if (interface &&
+        setsockopt(fd, SOL_SOCKET, SO_BINDTODEVICE, interface, (socklen_t)strlen(interface)))
+        return false;
+    /* Or a fixed port would stay taken for a minute after the last job. */
+    return !setsockopt(fd, SOL_SOCKET, SO_REUSEADDR, &(int){1}, sizeof(int));
+}
+
+static bool start_listening(struct xdev_gate *gate)
+{
+    struct xdev_place *place = &gate->place;
+    struct sockaddr *address = (struct sockaddr *)&place->address;
+    int fd = socket(address->sa_family, SOCK_STREAM | SOCK_CLOEXEC, 0);
 
     gate->listener = xdev_socket_new(gate->config->loop, fd, on_visitor, gate);
-    if (!gate->listener || bind(fd, address, place.size) || listen(fd, SOMAXCONN))
+    if (!gate->listener || !set_options(fd, address->sa_family, gate->owner.interface) ||
+        bind(fd, address, place->size) || listen(fd, SOMAXCONN))
         return false;
-    place.size = sizeof place.address;
-    if (getsockname(fd, address, &place.size))
+    place->size = sizeof place->address;
+    if (getsockname(fd, address, &place->size))
         return false;
     xdev_socket_watch(gate->listener, UV_READABLE);
-    xdev_place_format(&place, text);
     snprintf(gate->owner.dev->address, XDEV_MAX_ADDRESS,
-             "%016" PRIx64 "%016" PRIx64 "%016" PRIx64 "%016" PRIx64 "%s", gate->identity.high,
-             gate->identity.low, gate->secret.high, gate->secret.low, text);
+             "%016" PRIx64 "%016" PRIx64 "%016" PRIx64 "%016" PRIx64, gate->identity.high,
+             gate->identity.low, gate->secret.high, gate->secret.low);
+    xdev_gate_offer(gate, 0, place);
     return true;
+}
+
+const struct xdev_place *xdev_gate_place(const struct xdev_gate *gate)
+{
+    return &gate->place;
+}
+
+void xdev_gate_offer(struct xdev_gate *gate, int index, const struct xdev_place *place)
+{
+    char *address = gate->owner.dev->address, text[XDEV_PLACE_TEXT];
+    size_t length = index ? strlen(address) : TOKENS_TEXT;
+
+    xdev_place_format(place, text);
+    if (length + 1 + strlen(text) < XDEV_MAX_ADDRESS)
+        snprintf(address + length, XDEV_MAX_ADDRESS - length, "%s%s", index ? "/" : "", text);
 }
 
 int xdev_gate_open(const struct xdev_config *config, struct xdev_gate_owner owner,
@@ -443,16 +524,20 @@ int xdev_gate_open(const struct xdev_config *config, struct xdev_gate_owner owne
         return mpj_fail(MPJ_ENOMEM, "no memory to listen for %d ranks", config->size);
     gate->config = config;
     gate->owner = owner;
-    gate->family = place->address.ss_family;
+    gate->place = *place;
     gate->spare_fd = open("/", O_PATH | O_CLOEXEC);
     list_init(&gate->dials);
     list_init(&gate->visits);
     uv_timer_init(config->loop, &gate->timer);
     if (getentropy(&gate->identity, sizeof gate->identity) ||
-        getentropy(&gate->secret, sizeof gate->secret) || !start_listening(gate, *place)) {
-        mpj_set_error("cannot listen for %s connections: %s", owner.dev->transport->name,
-                      strerror(errno));
+        getentropy(&gate->secret, sizeof gate->secret) || !start_listening(gate)) {
+        int error = errno;
+
+        mpj_set_error("cannot listen for %s connections%s%s: %s", owner.dev->transport->name,
+                      owner.interface ? " on the interface " : "",
+                      owner.interface ? owner.interface : "", strerror(error));
         xdev_gate_close(gate);
+        errno = error;
         return MPJ_ESYSTEM;
     }
     *opened = gate;

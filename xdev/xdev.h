@@ -13,7 +13,7 @@
 #include <uv.h>
 
 enum {
-    XDEV_MAX_ADDRESS = 256,     /* with its NUL; printable, with no space or comma */
+    XDEV_MAX_ADDRESS = 720,     /* with its NUL; printable, with no space or comma */
     XDEV_MAX_FRAME = 32 * 1024, /* every transport carries frames of 1 to this many bytes */
 };
 
@@ -37,9 +37,12 @@ struct xdev_config {
     uv_loop_t *loop;
     int rank, size;
     int connect_timeout_ms;
-    size_t ring_slots;  /* a power of two */
-    size_t space_bytes; /* how much lendable memory to offer; may be 0 */
-    pid_t launcher;     /* its descendants may reach into this process; 0 for nobody */
+    bool spans_hosts;          /* or else nothing need listen beyond this one */
+    const char *interface;     /* the only one to use between hosts; or NULL */
+    int first_port, last_port; /* to listen on; both 0 for any */
+    size_t ring_slots;         /* a power of two */
+    size_t space_bytes;        /* how much lendable memory to offer; may be 0 */
+    pid_t launcher;            /* its descendants may reach into this process; 0 for nobody */
 
     /* Called from `connect` or from the loop, at most one of them for each rank. `opened` also
      * comes unasked, when the other rank connects. The receiver closes the link. */

@@ -1,5 +1,5 @@
-/* The one file that names the transports. Each rank publishes a card, "host,transport,address",
- * and reads a peer's only when it first needs that peer. */
+/* The one file that names the transports. Each rank publishes a card, its host and an address for
+ * each transport, and reads a peer's only when it first needs that peer. */
 #include "boot/devices.h"
 
 #include "boot/host.h"
@@ -11,20 +11,17 @@
 #include <xdev_tcp.h>
 
 enum {
-    KEY_SIZE = 32
+    KEY_SIZE = 32,
+    CARD_SIZE = PMI_MAX_VALUE + 1
 };
+
+#define SPREAD_KEY "mpj-spread"
 
 struct devices devices;
 
-static const struct xdev_config *config;
+static struct xdev_config *config;
 static struct pmi_client *pmi;
 static char own_host[HOST_IDENTITY_SIZE];
-
-static const char *card_key(int rank, char key[KEY_SIZE])
-{
-    snprintf(key, KEY_SIZE, "mpj-%d", rank);
-    return key;
-}
 
 static int open_device(const struct xdev_transport *transport)
 {
@@ -38,18 +35,87 @@ static int open_device(const struct xdev_transport *transport)
     return MPJ_OK;
 }
 
-static int publish_card(const struct xdev *dev)
+static void close_devices_beyond(int count)
 {
-    char key[KEY_SIZE], card[PMI_MAX_VALUE];
+    devices.merging = NULL;
+    while (devices.count > count) {
+        struct xdev *dev = devices.open[--devices.count];
 
-    host_identity(own_host);
-    snprintf(card, sizeof card, "%s,%s,%s", own_host, dev->transport->name, dev->address);
+        dev->transport->close(dev);
+    }
+}
+
+void devices_close(void)
+{
+    close_devices_beyond(0);
+}
+
+/* ---- Cards ---- */
+
+/* A job that turns out to span hosts publishes a second card, under another key. */
+static const char *card_key(int rank, char key[KEY_SIZE])
+{
+    snprintf(key, KEY_SIZE, "mpj-%s%d", config->spans_hosts ? "wide-" : "", rank);
+    return key;
+}
+
+static int publish_card(void)
+{
+    char key[KEY_SIZE], card[CARD_SIZE];
+    size_t length = (size_t)snprintf(card, sizeof card, "%s", own_host);
+
+    for (int i = 1; i < devices.count && length < sizeof card; i++)
+        length += (size_t)snprintf(card + length, sizeof card - length, ",%s:%s",
+                                   devices.open[i]->transport->name, devices.open[i]->address);
 
     int result = pmi_put(pmi, card_key(config->rank, key), card);
     return result ? result : pmi_barrier(pmi);
 }
 
-int devices_open(const struct xdev_config *job_config, struct pmi_client *job_pmi)
+static int read_card(int rank, char card[CARD_SIZE])
+{
+    char key[KEY_SIZE];
+
+    return pmi_get(pmi, card_key(rank, key), card, CARD_SIZE);
+}
+
+static bool share_a_host(const char *card, const char *other_card)
+{
+    size_t length = strcspn(card, ",");
+
+    return length == strcspn(other_card, ",") && !strncmp(card, other_card, length);
+}
+
+/* ---- Opening ---- */
+
+static int open_and_publish(void)
+{
+    int result = settings.device == DEVICE_TCP ? MPJ_OK : open_device(&xdev_shm);
+
+    if (!result &&
+        (settings.device == DEVICE_TCP || (settings.device == DEVICE_AUTO && config->spans_hosts)))
+        result = open_device(&xdev_tcp);
+    return result ? result : publish_card();
+}
+
+/* A launcher may say nothing of hosts, or not know that its ranks are in separate network
+ * namespaces. So a rank that is not with rank 0, and is the first of a run of such, tells all. */
+static int find_out_if_spread(bool *is_spread)
+{
+    char first[CARD_SIZE], previous[CARD_SIZE];
+    int result = config->rank ? read_card(0, first) : MPJ_OK;
+
+    if (config->rank && !result && !share_a_host(own_host, first) &&
+        !(result = read_card(config->rank - 1, previous)) && share_a_host(previous, first))
+        (void)pmi_put(pmi, SPREAD_KEY, "1"); /* Some launchers refuse all but the first. */
+    if (result || (result = pmi_barrier(pmi)))
+        return result;
+    result = pmi_get(pmi, SPREAD_KEY, first, sizeof first);
+    *is_spread = !result;
+    return pmi->fd < 0 ? result : MPJ_OK;
+}
+
+int devices_open(struct xdev_config *job_config, struct pmi_client *job_pmi)
 {
     config = job_config;
     pmi = job_pmi;
@@ -57,43 +123,62 @@ int devices_open(const struct xdev_config *job_config, struct pmi_client *job_pm
     int result = open_device(&xdev_self);
     if (result || config->size == 1)
         return result;
-    result = open_device(settings.device == DEVICE_TCP ? &xdev_tcp : &xdev_shm);
-    return result ? result : publish_card(devices.open[1]);
+    host_identity(own_host);
+    config->spans_hosts = pmi->ranks_on_host < pmi->size;
+    if ((result = open_and_publish()) || config->spans_hosts)
+        return result;
+
+    bool is_spread = false;
+    if ((result = find_out_if_spread(&is_spread)) || !is_spread)
+        return result;
+    close_devices_beyond(1);
+    config->spans_hosts = true;
+    return open_and_publish();
 }
 
-void devices_close(void)
-{
-    devices.merging = NULL;
-    while (devices.count) {
-        struct xdev *dev = devices.open[--devices.count];
+/* ---- Connecting ---- */
 
-        dev->transport->close(dev);
-    }
+/* Cuts the card after the address that it gives; NULL if it has none for that transport. */
+static const char *address_in(char *card, const struct xdev_transport *transport)
+{
+    char label[KEY_SIZE];
+    int length = snprintf(label, sizeof label, ",%s:", transport->name);
+    char *address = strstr(card, label);
+
+    if (!address)
+        return NULL;
+    address += length;
+    address[strcspn(address, ",")] = '\0';
+    return address;
 }
 
 static int connect_by_card(int rank, char *card)
 {
-    struct xdev *dev = devices.open[1];
-    const char *host = strsep(&card, ","), *transport = strsep(&card, ",");
+    bool is_near = share_a_host(own_host, card);
 
-    if (!card)
-        return mpj_fail(MPJ_EPEER, "its address is malformed");
-    if (strcmp(host, own_host) != 0)
-        return mpj_fail(MPJ_EPEER, "it is on another host, and a job must stay on one");
-    if (strcmp(transport, dev->transport->name) != 0)
-        return mpj_fail(MPJ_EPEER,
-                        "it uses %s and this rank %s; give every rank the same MPJ_DEVICE",
-                        transport, dev->transport->name);
-    dev->transport->connect(dev, rank, card);
-    return MPJ_OK;
+    for (int i = 1; i < devices.count; i++) {
+        struct xdev *dev = devices.open[i];
+        const char *address =
+            is_near || dev->transport != &xdev_shm ? address_in(card, dev->transport) : NULL;
+
+        if (address) {
+            dev->transport->connect(dev, rank, address);
+            return MPJ_OK;
+        }
+    }
+    if (!is_near && settings.device == DEVICE_SHM)
+        return mpj_fail(MPJ_EPEER, "it is on another host, which MPJ_DEVICE=shm cannot reach");
+    return mpj_fail(
+        MPJ_EPEER,
+        "it has no transport in common with this rank; give every rank the same MPJ_DEVICE");
 }
 
 void devices_connect(int rank)
 {
-    char key[KEY_SIZE], card[PMI_MAX_VALUE];
+    char card[CARD_SIZE];
 
     if (rank == config->rank)
         xdev_self.connect(devices.open[0], rank, "");
-    else if (pmi_get(pmi, card_key(rank, key), card, sizeof card) || connect_by_card(rank, card))
+    else if (read_card(rank, card) || connect_by_card(rank, card))
         config->unreachable(rank, mpj_last_error());
 }

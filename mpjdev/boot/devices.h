@@ -17,9 +17,9 @@ struct devices {
 
 extern struct devices devices;
 
-/* Opens what MPJ_DEVICE and the job call for, and trades addresses with the other ranks. Both
- * arguments must last until devices_close, which is due after a failure too. */
-int devices_open(const struct xdev_config *config, struct pmi_client *pmi);
+/* Opens what MPJ_DEVICE and the job call for, and trades addresses with the other ranks. It sets
+ * `spans_hosts`. Both arguments must last until devices_close, which is due after a failure too. */
+int devices_open(struct xdev_config *config, struct pmi_client *pmi);
 void devices_close(void);
 
 /* Ends in the configuration's `opened` or `unreachable`, perhaps at once. */

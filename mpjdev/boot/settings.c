@@ -4,6 +4,7 @@
 #include <mpj_error.h>
 #include <stdbool.h>
 #include <stdint.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -77,6 +78,22 @@ static int load(const struct setting *setting, const char *text)
     return MPJ_OK;
 }
 
+static int load_network(void)
+{
+    const char *name = getenv("MPJ_INTERFACE");
+
+    if (snprintf(settings.interface, sizeof settings.interface, "%s", name ? name : "") >=
+        IF_NAMESIZE)
+        return mpj_fail(MPJ_EINVAL, "MPJ_INTERFACE is \"%s\", but must be one interface's name",
+                        name);
+    if (settings.first_port > settings.last_port ||
+        (!settings.first_port && settings.last_port < UINT16_MAX))
+        return mpj_fail(MPJ_EINVAL,
+                        "MPJ_FIRST_PORT is %zu, but must be from 1 to MPJ_LAST_PORT, which is %zu",
+                        settings.first_port, settings.last_port);
+    return MPJ_OK;
+}
+
 int settings_load(void)
 {
     int result = MPJ_OK;
@@ -88,5 +105,5 @@ int settings_load(void)
         if (text && *text)
             result = load(&table[i], text);
     }
-    return result;
+    return result ? result : load_network();
 }

@@ -2,6 +2,7 @@
 #ifndef MPJDEV_SETTINGS_H
 #define MPJDEV_SETTINGS_H
 
+#include <net/if.h>
 #include <stddef.h>
 
 enum device_choice {
@@ -18,6 +19,8 @@ enum device_choice {
 #define SETTINGS(X)                                                                 \
     X(device, DEVICE, CHOICE, DEVICE_AUTO, DEVICE_AUTO, DEVICE_TCP, "auto|shm|tcp") \
     X(spin_us, SPIN_US, INTEGER, 500, 0, 60000000, NULL)                            \
+    X(first_port, FIRST_PORT, INTEGER, 0, 0, 65535, NULL)                           \
+    X(last_port, LAST_PORT, INTEGER, 65535, 1, 65535, NULL)                         \
     X(init_timeout, INIT_TIMEOUT, INTEGER, 300, 1, 1000000, NULL)                   \
     X(connect_timeout, CONNECT_TIMEOUT, INTEGER, 30, 1, 1000000, NULL)              \
     X(unexpected_cap, UNEXPECTED_CAP, SIZE, 256 * MIB, 0, 1024 * GIB, NULL)         \
@@ -28,6 +31,7 @@ enum device_choice {
 #define AS_FIELD(field, ...) size_t field;
 struct settings {
     SETTINGS(AS_FIELD)
+    char interface[IF_NAMESIZE]; /* MPJ_INTERFACE; "" for all */
 };
 #undef AS_FIELD
 
