@@ -282,7 +282,7 @@ int job_run(const struct options *options, const sigset_t *signals)
     static struct job job; /* lasts, with all that it holds, until the process ends */
     struct spawner spawner;
 
-    spawner_open(&spawner, &(struct placement){.command = options->command,
+    spawner_open(&spawner, &(struct placement){.command = options->programs[0].command,
                                                .job_size = options->ranks,
                                                .ranks = options->ranks,
                                                .bind_to_cores = options->bind_to_cores});

@@ -2,7 +2,7 @@
 #ifndef MPJEXEC_JOB_H
 #define MPJEXEC_JOB_H
 
-#include "options.h"
+#include "plan/options.h"
 
 #include <signal.h>
 

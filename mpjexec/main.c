@@ -1,7 +1,7 @@
 /* mpjexec: starts the ranks of a job, lets them find each other, and sees the job to its end. */
 #include "job.h"
 #include "local/keeper.h"
-#include "options.h"
+#include "plan/options.h"
 
 #include <fcntl.h>
 #include <unistd.h>
@@ -19,10 +19,10 @@ static void fill_closed_standard_streams(void)
 
 int main(int argc, char **argv)
 {
-    struct options options = options_parse(argc, argv);
+    const struct options *options = options_parse(argc, argv);
     sigset_t signals;
 
     fill_closed_standard_streams();
     keeper_start(&signals);
-    return job_run(&options, &signals);
+    return job_run(options, &signals);
 }

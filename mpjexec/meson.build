@@ -3,7 +3,8 @@ mpjexec_include = [include_directories('.'), pmi_include]
 # Static, so that the installed program needs no library of this project at run time.
 launcher_dep = declare_dependency(
   link_with: static_library('launcher',
-    'common.c', 'job.c', 'options.c', 'verdict.c',
+    'common.c', 'job.c', 'verdict.c',
+    'plan/hostfile.c', 'plan/machines.c', 'plan/options.c',
     'local/binding.c', 'local/host.c', 'local/keeper.c', 'local/spawner.c',
     'output/screen.c', 'output/stream.c', 'output/writer.c',
     'pmi/key_store.c', 'pmi/pmi_server.c', pmi_line_sources,

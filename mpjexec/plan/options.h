@@ -1,0 +1,26 @@
+/* The command line. */
+#ifndef MPJEXEC_OPTIONS_H
+#define MPJEXEC_OPTIONS_H
+
+#include "plan/machines.h"
+
+struct program {
+    char **command; /* with its arguments, NULL-ended; points into argv */
+    int first_rank, ranks;
+};
+
+struct options {
+    int ranks;
+    struct program *programs;
+    int program_count;
+    struct machines machines; /* with their ranks dealt; none if the job stays on this one */
+    char **exports;           /* "NAME=VALUE" for each -x that has a value, NULL-ended */
+    const char *ssh;          /* as typed; or NULL */
+    bool bind_to_cores;
+    bool label;
+};
+
+/* Exits after --help, --version or a mistake. The result lasts as long as the process. */
+const struct options *options_parse(int argc, char **argv);
+
+#endif
