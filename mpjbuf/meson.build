@@ -16,7 +16,11 @@ install_headers(
   'include/mpjbuf.h', 'include/mpjbuf_ext.h', 'include/mpjbuf_scan.h', 'include/mpjbuf_type.h',
   'errors/mpj_error.h',
 )
-pkgconfig.generate(libmpjbuf, description: 'Buffers of typed sections, for messages and files')
+# With a run path, a program starts from any prefix and on any host, with no ldconfig or variable.
+pkgconfig.generate(libmpjbuf,
+  description: 'Buffers of typed sections, for messages and files',
+  libraries: get_option('prefix') == '/usr' ? [] : ['-Wl,-rpath,${libdir}'],
+)
 
 mpjbuf_dep = declare_dependency(link_with: libmpjbuf, include_directories: mpjbuf_include)
 # For code that may use the error list and nothing else of mpjbuf.
