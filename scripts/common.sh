@@ -26,8 +26,7 @@ need_packages() {
     echo "Installing ${missing[*]}" >&2
     # One unreachable source fails the update, yet the others may have all that is needed.
     quietly "${as_root[@]}" apt-get update || true
-    quietly "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
-        apt-get install -y --no-install-recommends "${missing[@]}"
+    quietly "${as_root[@]}" scripts/install-packages "${missing[@]}"
 }
 
 need_build_tools() {
