@@ -1,7 +1,7 @@
 /* The public calls that make communicators, out of ordinary collectives.
  * Invariant: no rank has a new communicator before every member has begun to make it. */
 #include "api/arguments.h"
-#include "boot/placement.h"
+#include "boot/host.h"
 
 #include <stdlib.h>
 
@@ -126,10 +126,32 @@ int mpjdev_comm_split(mpjdev_comm_t comm, int color, int key, mpjdev_comm_t *par
     return parent ? end_making(split(comm, parent, color, key, part)) : result;
 }
 
+/* The lowest rank on this host, by the kernel's account: the launcher's may miss a namespace. */
+static int find_first_on_host(mpjdev_comm_t handle, int size, int *first)
+{
+    char own[HOST_IDENTITY_SIZE] = "",
+         (*all)[HOST_IDENTITY_SIZE] = calloc((size_t)size, sizeof *all);
+
+    if (!all)
+        return mpj_fail(MPJ_ENOMEM, "no memory to split %d ranks", size);
+    host_identity(own);
+
+    int result = mpjdev_allgather(handle, own, all, sizeof own, MPJBUF_BYTE);
+    for (*first = 0; !result && memcmp(all[*first], own, sizeof own) != 0;)
+        ++*first;
+    free(all);
+    return result;
+}
+
 int mpjdev_comm_split_by_host(mpjdev_comm_t comm, int key, mpjdev_comm_t *part)
 {
-    return mpjdev_comm_split(comm, check_running() ? 0 : placement_host(comms.world.rank), key,
-                             part);
+    int result, first;
+    const struct mpjdev_comm *parent = begin_making(comm, part, &result);
+
+    if (!parent)
+        return result;
+    result = find_first_on_host(comm, parent->size, &first);
+    return end_making(result ? result : split(comm, parent, first, key, part));
 }
 
 /* Groups that do not overlap have different first members, so those serve as colors. */
