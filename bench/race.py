@@ -14,6 +14,10 @@ counts the samples. The ratio is the fastest peer's median over ours. The exit s
 is 1 if one of our jobs failed.
 
 Packing is raced on one core, against MPI_Pack and MPI_Unpack, in µs for a whole shape.
+
+The scale cases run only when --only names them, and have no target. On 2, 32 and 256
+unbound ranks they give the median time to start and finish, and the largest PSS of a
+rank after a barrier. A launch that runs past its time limit is ended and shown so.
 """
 
 import argparse
@@ -27,12 +31,14 @@ from racing.build import build
 from racing.distances import sort_into_heats
 from racing.packing import PackingRace
 from racing.rounds import Race
+from racing.scale import SCALE_CASES, ScaleCase, ScaleRace
 
 EXAMPLES = """examples:
   bench/race.py --peer ~/openmpi --peer ~/mpich
   bench/race.py --only 'shm (latency|rate)' --no-build
   bench/race.py --only 'coll[28] allreduce'
   bench/race.py --only pack --neighbours
+  bench/race.py --only scale
   bench/race.py --sweep tcp --only fresh --contenders 'mpj|ob1'
 
 The programs also run by themselves, and describe their cases under -h:
@@ -103,6 +109,12 @@ def choose_shapes(options: argparse.Namespace) -> list[shapes.Shape]:
     return [shape for shape in offered if options.only.search(shape.name)]
 
 
+def choose_scale_cases(options: argparse.Namespace) -> list[ScaleCase]:
+    if options.sweep or not options.only.pattern:
+        return []
+    return [case for case in SCALE_CASES if options.only.search(case.name)]
+
+
 def choose_contenders(options: argparse.Namespace) -> list[contenders.Contender]:
     from_environment = filter(None, os.environ.get("BENCH_PEERS", "").split(":"))
     found = contenders.find([*options.peer, *from_environment])
@@ -129,7 +141,9 @@ def main() -> int:
     options = parse_options()
     race = Race(choose_contenders(options), choose_cases(options), options.time)
     packing = PackingRace(race.contenders, choose_shapes(options))
+    scale = ScaleRace(race.contenders, choose_scale_cases(options))
     names = [case.name for case in race.cases] + [each.name for each in packing.shapes]
+    names += [case.name for case in scale.cases]
     if not names:
         sys.exit(f"no case matches '{options.only.pattern}'; --list names them")
     if options.list:
@@ -139,13 +153,16 @@ def main() -> int:
             print(f"{each.setup} {each.name}: {command}")
         return 0
     if not options.no_build:
-        build(race.contenders, bool(race.cases), bool(packing.shapes))
+        build(race.contenders, bool(race.cases or scale.cases), bool(packing.shapes))
     if race.cases and not options.build_only:
         run_race(race, options)
     if packing.shapes and not options.build_only:
         packing.run(options.rounds, options.time)
         print(f"\n{packing_report.report(packing, options.all)}")
-    return int(race.ours_failed or packing.ours_failed)
+    if scale.cases and not options.build_only:
+        scale.run()
+        print(f"\n{scale.report()}")
+    return int(race.ours_failed or packing.ours_failed or scale.ours_failed)
 
 
 if __name__ == "__main__":

@@ -10,6 +10,7 @@ TRANSPORTS = ("shm", "tcp")
 # The setups: two bound ranks on a transport, or many unbound ones on shared memory.
 PAIRS = {"shm": "shm", "tcp": "tcp", "coll2": "shm"}
 CROWDS = {"coll8": 8, "coll64": 64}
+SCALES = {"scale2": 2, "scale32": 32, "scale256": 256}
 
 
 class Kind(Enum):

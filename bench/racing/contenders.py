@@ -8,12 +8,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from .cases import CROWDS, PAIRS
+from .cases import CROWDS, PAIRS, SCALES
 
 BENCH = Path(__file__).resolve().parent.parent
 BUILD = BENCH.parent / "build-bench"
 PREFIX = BUILD / "prefix"
 OURS = "mpj"
+UNBOUND = CROWDS | SCALES
 
 UCX = {
     "shm": ["UCX_TLS=sm,self"],
@@ -52,8 +53,8 @@ def output_of(*command: str | Path) -> str:
 
 
 def ours() -> Iterator[Contender]:
-    for setup in (*PAIRS, *CROWDS):
-        ranks, binding = (CROWDS[setup], "none") if setup in CROWDS else (2, "core")
+    for setup in (*PAIRS, *UNBOUND):
+        ranks, binding = (UNBOUND[setup], "none") if setup in UNBOUND else (2, "core")
         launcher = (str(PREFIX / "bin/mpjexec"), "-n", str(ranks), "--bind", binding)
         settings = (f"MPJ_DEVICE={PAIRS.get(setup, 'shm')}",)
         yield Contender(OURS, setup, BUILD / OURS, None, settings, launcher)
@@ -61,7 +62,7 @@ def ours() -> Iterator[Contender]:
 
 def open_mpi(name: str, mpicc: Path, mpiexec: Path) -> Iterator[Contender]:
     bound = ("-n", "2", "--bind-to", "core")
-    crowded = ("-n", str(CROWDS["coll8"]), "--bind-to", "none", "--oversubscribe")
+    crowded = ("--bind-to", "none", "--oversubscribe")
     yielding = ("--mca", "mpi_yield_when_idle", "1")
     ob1 = {
         "shm": ["OMPI_MCA_btl=self,sm"],
@@ -72,10 +73,13 @@ def open_mpi(name: str, mpicc: Path, mpiexec: Path) -> Iterator[Contender]:
         "OMPI_MCA_pml_ucx_devices=any",
         "OMPI_MCA_btl=self",  # the others go unused, and take a second to open
     ]
-    for setup, transport in (*PAIRS.items(), ("coll8", "shm")):
-        placing = (*crowded, *yielding) if setup in CROWDS else bound
+    for setup in (*PAIRS, "coll8", *SCALES):
+        transport, ranks = PAIRS.get(setup, "shm"), UNBOUND.get(setup)
+        placing = ("-n", str(ranks), *crowded, *yielding) if ranks else bound
         launcher = (str(mpiexec), "--allow-run-as-root", *placing)
         for pml, extra in (("ob1", ob1[transport]), ("ucx", ucx + UCX[transport])):
+            if pml == "ucx" and setup in SCALES:
+                continue  # one of the two keeps these long launches few
             settings = (f"OMPI_MCA_pml={pml}", *extra)
             yield Contender(
                 f"{name}-{pml}", setup, BUILD / name, mpicc, settings, launcher
@@ -83,7 +87,7 @@ def open_mpi(name: str, mpicc: Path, mpiexec: Path) -> Iterator[Contender]:
 
 
 def mpich(name: str, mpicc: Path, mpiexec: Path) -> Iterator[Contender]:
-    """It spins while it waits, so it joins no crowd."""
+    """It spins while it waits, so it joins no crowd's collectives."""
     launcher = (str(mpiexec), "-n", "2", "-bind-to", "core")
     # NOLOCAL sends through the network module. Of the two, libfabric is faster on TCP.
     network = ["MPIR_CVAR_NOLOCAL=1"]
@@ -92,6 +96,9 @@ def mpich(name: str, mpicc: Path, mpiexec: Path) -> Iterator[Contender]:
     for setup, transport in PAIRS.items():
         settings = (*UCX[transport], *(network if transport == "tcp" else []))
         yield Contender(name, setup, BUILD / name, mpicc, settings, launcher)
+    for setup, ranks in SCALES.items():
+        unbound = (str(mpiexec), "-n", str(ranks), "-bind-to", "none")
+        yield Contender(name, setup, BUILD / name, mpicc, tuple(UCX["shm"]), unbound)
 
 
 FAMILIES = (

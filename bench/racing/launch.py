@@ -24,6 +24,10 @@ class LaunchError(Exception):
     """A job failed or ran out of time."""
 
 
+class OutOfTimeError(LaunchError):
+    """A job was ended at its time limit."""
+
+
 @dataclass(frozen=True)
 class Sample:
     case: Case
@@ -65,7 +69,8 @@ def launch(
     fate = f"exited with {job.returncode}" if in_time else f"ran past {limit:.0f} s"
     shown = shlex.join([*contender.settings, *command])
     said = SAMPLE_LINE.sub("", output).strip()
-    raise LaunchError(f"{contender.name} {fate}: {shown}\n{said}".strip())
+    error = LaunchError if in_time else OutOfTimeError
+    raise error(f"{contender.name} {fate}: {shown}\n{said}".strip())
 
 
 def time_whole_job(contender: Contender, case: Case, case_ms: int) -> list[Sample]:

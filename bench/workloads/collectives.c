@@ -156,15 +156,29 @@ static double pss_mib(void)
 }
 
 /* Gives the PSS of the rank that has most. */
-double run_memory(struct trial *trial, size_t repeats)
+static double weigh(struct trial *trial)
 {
     double *own = (void *)trial->out, *all = (void *)trial->in, most = 0;
 
-    run_alltoall(trial, repeats * CALLS_BEFORE_WEIGHING);
     for (int rank = 0; rank < trial->ranks; rank++)
         own[rank] = rank == trial->rank ? pss_mib() : 0;
     comm_sum(own, all, (size_t)trial->ranks);
     for (int rank = 0; rank < trial->ranks; rank++)
         most = all[rank] > most ? all[rank] : most;
     return most;
+}
+
+double run_memory(struct trial *trial, size_t repeats)
+{
+    run_alltoall(trial, repeats * CALLS_BEFORE_WEIGHING);
+    return weigh(trial);
+}
+
+double run_footprint(struct trial *trial, size_t repeats)
+{
+    if (trial->size != sizeof(double))
+        errx(EXIT_FAILURE, "footprint takes a SIZE of 8, not %zu", trial->size);
+    for (size_t i = 0; i < repeats; i++)
+        comm_barrier();
+    return weigh(trial);
 }

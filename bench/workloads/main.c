@@ -26,6 +26,7 @@ static const struct workload workloads[] = {
     {"bcast", run_bcast, 1, NULL, COLLECTIVE, "broadcast of SIZE bytes, from each rank in turn"},
     {"alltoall", run_alltoall, PER_RANK, NULL, COLLECTIVE, "SIZE bytes from each rank to each"},
     {"memory", run_memory, PER_RANK, NULL, MEMORY, "the largest PSS of a rank after all-to-alls"},
+    {"footprint", run_footprint, PER_RANK, NULL, MEMORY, "the same after a barrier; SIZE is 8"},
 };
 
 enum {

@@ -43,10 +43,11 @@ struct workload {
     const char *summary;
 };
 
-workload_fn run_fresh, run_buffer, run_lent, run_unread;                     /* ping_pong.c */
-workload_fn run_rate, run_match, run_match_any_source;                       /* many_pending.c */
-workload_fn run_column;                                                      /* column.c */
-workload_fn run_idle;                                                        /* idle.c */
-workload_fn run_barrier, run_allreduce, run_bcast, run_alltoall, run_memory; /* collectives.c */
+workload_fn run_fresh, run_buffer, run_lent, run_unread;         /* ping_pong.c */
+workload_fn run_rate, run_match, run_match_any_source;           /* many_pending.c */
+workload_fn run_column;                                          /* column.c */
+workload_fn run_idle;                                            /* idle.c */
+workload_fn run_barrier, run_allreduce, run_bcast, run_alltoall; /* collectives.c */
+workload_fn run_memory, run_footprint;                           /* collectives.c */
 
 #endif
