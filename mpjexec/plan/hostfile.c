@@ -32,9 +32,9 @@ __attribute__((format(printf, 2, 3))) static bool refuse(struct hostfile_error *
 static bool parse_count(const char *text, int *count, struct hostfile_error *error)
 {
     if (*count)
-        return refuse(error, "a count is given twice, as %d and as \"%s\"", *count, text);
+        return refuse(error, "a count is given twice, as %d and as \"%.64s\"", *count, text);
     if (!pmi_parse_int(text, count) || *count < 1 || *count > MAX_RANKS)
-        return refuse(error, "\"%s\" is not a number of slots from 1 to %d", text, MAX_RANKS);
+        return refuse(error, "\"%.64s\" is not a number of slots from 1 to %d", text, MAX_RANKS);
     return true;
 }
 
@@ -46,7 +46,7 @@ static bool check_name(const char *name, struct hostfile_error *error)
     while (isalnum((unsigned char)*character) || (*character && strchr("._-@:%", *character)))
         character++;
     if (*character || !*name || *name == '-' || strlen(name) > MAX_MACHINE_NAME)
-        return refuse(error, "\"%s\" is not a host's name", name);
+        return refuse(error, "\"%.64s\" is not a host's name", name);
     return true;
 }
 
@@ -76,7 +76,7 @@ static bool parse_setting(const char *key, const char *value, struct entry *entr
         return parse_count(value ? value : "", &entry->slots, error);
     if (!strcasecmp(key, "max_slots") || !strcasecmp(key, "max-slots"))
         return parse_count(value ? value : "", &entry->most_ranks, error);
-    return refuse(error, "\"%s\" follows the host, where only slots=N or max_slots=N may", key);
+    return refuse(error, "\"%.64s\" follows the host, where only slots=N or max_slots=N may", key);
 }
 
 static bool parse_entry(char *text, struct machines *machines, struct hostfile_error *error)

@@ -27,6 +27,15 @@ static struct machine *find_or_append(struct machines *machines, const char *nam
     return machine;
 }
 
+/* Limits add up as slots do, and a mention with no limit brings just its slots. */
+static void raise_limit(struct machine *machine, int slots, int most_ranks)
+{
+    int limit = (machine->most_ranks ? machine->most_ranks : machine->slots - slots) +
+                (most_ranks ? most_ranks : slots);
+
+    machine->most_ranks = limit < MAX_RANKS ? limit : MAX_RANKS;
+}
+
 bool machines_add(struct machines *machines, const char *name, int slots, int most_ranks)
 {
     struct machine *machine =
@@ -36,8 +45,8 @@ bool machines_add(struct machines *machines, const char *name, int slots, int mo
         return false;
     machine->slots += slots;
     machines->slots += slots;
-    if (most_ranks > machine->most_ranks)
-        machine->most_ranks = most_ranks;
+    if (most_ranks || machine->most_ranks)
+        raise_limit(machine, slots, most_ranks);
     return true;
 }
 
