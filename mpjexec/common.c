@@ -18,13 +18,13 @@ int shell_status(int wait_status)
 
 void die(int status, const char *format, ...)
 {
-    char sentence[1024];
+    char sentence[MAX_SENTENCE];
     va_list values;
 
     va_start(values, format);
     vsnprintf(sentence, sizeof sentence, format, values);
     va_end(values);
-    fprintf(stderr, "mpjexec: %s\n", sentence);
+    fprintf(stderr, MESSAGE_PREFIX "%s\n", sentence);
     exit(status);
 }
 
@@ -51,6 +51,14 @@ static void *obtained(void *memory)
 void *allocate(size_t count, size_t size)
 {
     return obtained(calloc(count, size));
+}
+
+void set_variable(const char *assignment)
+{
+    char *name = obtained(strndup(assignment, strcspn(assignment, "=")));
+
+    must(setenv(name, assignment + strlen(name) + 1, 1), "set a variable");
+    free(name);
 }
 
 void bytes_append(struct bytes *bytes, const char *data, size_t length)

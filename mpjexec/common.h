@@ -1,4 +1,5 @@
-/* What every part of the launcher needs: giving up, memory, and a growing run of bytes. */
+/* What every part of the launcher needs: giving up, memory, variables, and a growing run of bytes.
+ */
 #ifndef MPJEXEC_COMMON_H
 #define MPJEXEC_COMMON_H
 
@@ -13,6 +14,12 @@ enum {
     STATUS_SIGNAL_BASE = 128,
 };
 
+#define MESSAGE_PREFIX "mpjexec: "
+
+enum {
+    MAX_SENTENCE = 2048
+};
+
 /* The status that a shell would report for what waitpid gave. */
 int shell_status(int wait_status);
 
@@ -25,6 +32,9 @@ void must_uv(int result, const char *what);
 
 /* Zeroed memory. Dies if there is none. */
 void *allocate(size_t count, size_t size) __attribute__((returns_nonnull));
+
+/* Takes "NAME=VALUE". */
+void set_variable(const char *assignment);
 
 /* Empty when zeroed. */
 struct bytes {

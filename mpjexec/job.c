@@ -1,19 +1,21 @@
 /* Makes the job's decisions: what counts as a failure, when the job ends, and with what status.
- * It joins the host's events to the PMI server and the screens, and touches no rank itself.
+ * It joins the hosts' events to the PMI server and the screens, and touches no rank itself.
  * Invariant: the first reason to end the job sets its status, and is the only one announced. */
 #include "job.h"
 
 #include "common.h"
-#include "local/host.h"
+#include "local/local_host.h"
 #include "output/stream.h"
+#include "pmi/mapping.h"
 #include "pmi/pmi_server.h"
+#include "remote/remote_host.h"
+#include "signals.h"
 #include "verdict.h"
 
 #include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/signalfd.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -28,7 +30,10 @@ enum {
 
 struct job {
     uv_loop_t loop;
-    struct host *host;
+    const struct options *options;
+    struct host **hosts; /* one for each of the options' machines, or else the local one alone */
+    int host_count, hosts_emptied;
+    int *host_of_rank;
     struct pmi_server *pmi;
     char kvsname[32];
 
@@ -36,39 +41,58 @@ struct job {
     struct screen *screens[OUTPUT_CHANNELS]; /* one and the same if both go to one file */
     struct stream (*streams)[OUTPUT_CHANNELS];
 
-    int signal_fd;
-    uv_poll_t signal_poll;
+    struct signal_watch signals;
     uv_timer_t output_wait;
 
     struct verdict verdict;
     uv_timer_t verdict_wait;
     int first_to_leave; /* the first rank to exit without fault */
     int status;         /* not 0 once the job is being ended */
-    bool emptied;
 };
+
+/* Only a job that names no hosts has its ranks as children. Any other has an agent even on this
+ * machine, so that whoever sees off the ranks' orphans has no ssh among its own children. */
+static bool uses_agents(const struct job *job)
+{
+    return job->options->machines.count > 0;
+}
+
+static bool is_emptied(const struct job *job)
+{
+    return job->hosts_emptied == job->host_count;
+}
 
 __attribute__((format(printf, 4, 5))) static void end_job(struct job *job, int status, int signal,
                                                           const char *format, ...)
 {
-    char sentence[512], line[sizeof sentence + 16];
+    static const char no_label[] = "";
+    char sentence[MAX_SENTENCE], line[sizeof sentence + 16];
     va_list values;
 
     if (job->status != 0)
         return;
     job->status = status;
-    host_stop(job->host, signal);
+    for (int i = 0; i < job->host_count; i++)
+        job->hosts[i]->stop(job->hosts[i], signal);
     va_start(values, format);
     vsnprintf(sentence, sizeof sentence, format, values);
     va_end(values);
-    snprintf(line, sizeof line, "mpjexec: %s\n", sentence);
-    screen_write(job->screens[CHANNEL_ERR], job, line, strlen(line), true);
+    snprintf(line, sizeof line, MESSAGE_PREFIX "%s\n", sentence);
+    screen_write(job->screens[CHANNEL_ERR], no_label, line, strlen(line), true);
 }
 
 static void announce_verdict(struct job *job)
 {
-    if (job->verdict.rank != NO_RANK)
-        end_job(job, job->verdict.status, SIGTERM, "rank %d %s", job->verdict.rank,
-                job->verdict.reason);
+    const struct verdict *verdict = &job->verdict;
+
+    if (verdict->rank == NO_RANK)
+        return;
+    if (uses_agents(job))
+        end_job(job, verdict->status, SIGTERM, "rank %d on %s %s", verdict->rank,
+                job->options->machines.list[job->host_of_rank[verdict->rank]].name,
+                verdict->reason);
+    else
+        end_job(job, verdict->status, SIGTERM, "rank %d %s", verdict->rank, verdict->reason);
 }
 
 static void on_verdict_wait_over(uv_timer_t *timer)
@@ -126,14 +150,17 @@ static void on_rank_hung_up(void *context, int rank)
 static void on_pmi_reply(void *context, int rank, const char *line)
 {
     const struct job *job = context;
+    struct host *host = job->hosts[job->host_of_rank[rank]];
 
-    host_send_pmi(job->host, rank, line);
+    host->send_pmi(host, rank, line, strlen(line));
 }
 
 static void throttle_output(const struct job *job)
 {
     for (enum channel channel = 0; channel < OUTPUT_CHANNELS; channel++)
-        host_pause_output(job->host, channel, writer_is_congested(&job->screens[channel]->writer));
+        for (int i = 0; i < job->host_count; i++)
+            job->hosts[i]->pause_output(job->hosts[i], channel,
+                                        writer_is_congested(&job->screens[channel]->writer));
 }
 
 static void on_rank_data(void *context, int rank, enum channel channel, const char *data,
@@ -160,16 +187,22 @@ static bool output_is_written(const struct job *job)
 
 static void stop_loop_if_done(struct job *job)
 {
-    if (job->emptied && output_is_written(job))
+    if (is_emptied(job) && output_is_written(job))
         uv_stop(&job->loop);
+}
+
+static void on_host_failed(void *context, int status, const char *sentence)
+{
+    end_job(context, status, SIGTERM, "%s", sentence);
 }
 
 static void on_host_emptied(void *context)
 {
     struct job *job = context;
 
-    job->emptied = true;
-    announce_verdict(job);
+    job->hosts_emptied++;
+    if (is_emptied(job))
+        announce_verdict(job);
     stop_loop_if_done(job);
 }
 
@@ -182,7 +215,8 @@ static void on_output_progress(void *context)
 
         /* A reader that has seen enough is passed on to the ranks, as if they wrote to it. */
         if (error == EPIPE)
-            host_close_output(job->host, channel);
+            for (int i = 0; i < job->host_count; i++)
+                job->hosts[i]->close_output(job->hosts[i], channel);
         else if (error)
             end_job(job, STATUS_FAILED, SIGTERM, "cannot write the ranks' output: %s",
                     strerror(error));
@@ -195,15 +229,15 @@ static void on_output_wait_over(uv_timer_t *timer)
 {
     const struct job *job = timer->data;
 
-    if (job->emptied)
+    if (is_emptied(job))
         _exit(job->status); /* exit would wait for the thread that is stuck in a write */
 }
 
-static void stop_on_signal(struct job *job, const struct signalfd_siginfo *received)
+static void on_stop_signal(void *context, int signal, bool from_terminal)
 {
-    int signal = (int)received->ssi_signo;
+    struct job *job = context;
     /* A terminal sends Ctrl-C to the ranks as well, and a second one could cut a handler short. */
-    bool ranks_have_it = signal == SIGINT && received->ssi_code == SI_KERNEL;
+    bool ranks_have_it = signal == SIGINT && from_terminal && !uses_agents(job);
 
     end_job(job, STATUS_SIGNAL_BASE + signal, ranks_have_it ? 0 : signal,
             "ending the job on signal %d (%s)", signal, strsignal(signal));
@@ -211,29 +245,23 @@ static void stop_on_signal(struct job *job, const struct signalfd_siginfo *recei
         uv_timer_start(&job->output_wait, on_output_wait_over, OUTPUT_WAIT_MS, OUTPUT_WAIT_MS);
 }
 
-/* Reaps last, so that ranks hit by the same signal as the launcher are not blamed for it. */
-static void on_signals(uv_poll_t *poll, int status, int events)
+static void on_children(void *context)
 {
-    struct job *job = poll->data;
-    struct signalfd_siginfo received;
+    const struct job *job = context;
 
-    (void)status;
-    (void)events;
-    while (read(job->signal_fd, &received, sizeof received) == sizeof received)
-        if (received.ssi_signo != SIGCHLD)
-            stop_on_signal(job, &received);
-    host_reap(job->host);
+    for (int i = 0; i < job->host_count; i++)
+        job->hosts[i]->reap(job->hosts[i]);
 }
 
 static void open_loop(struct job *job, const sigset_t *signals)
 {
     must_uv(uv_loop_init(&job->loop), "start an event loop");
-    job->signal_fd = must(signalfd(-1, signals, SFD_CLOEXEC), "watch for signals");
-    must_uv(uv_poll_init(&job->loop, &job->signal_poll, job->signal_fd), "watch for signals");
-    uv_poll_start(&job->signal_poll, UV_READABLE, on_signals);
+    job->signals =
+        (struct signal_watch){.stop = on_stop_signal, .reap = on_children, .context = job};
+    signal_watch_start(&job->signals, &job->loop, signals);
     uv_timer_init(&job->loop, &job->verdict_wait);
     uv_timer_init(&job->loop, &job->output_wait);
-    job->signal_poll.data = job->verdict_wait.data = job->output_wait.data = job;
+    job->verdict_wait.data = job->output_wait.data = job;
 }
 
 static bool same_file(int one_fd, int other_fd)
@@ -256,7 +284,8 @@ static void open_output(struct job *job, int ranks)
         screen_init(&job->own_screens[channel], &writer);
         job->screens[channel] = &job->own_screens[shared ? CHANNEL_OUT : channel];
         for (int rank = 0; rank < ranks; rank++)
-            stream_init(&job->streams[rank][channel], job->screens[channel], rank == 0);
+            stream_init(&job->streams[rank][channel], job->screens[channel], rank,
+                        job->options->label);
     }
 }
 
@@ -264,35 +293,89 @@ static void open_pmi(struct job *job, int ranks)
 {
     static const struct pmi_server_events events = {.reply = on_pmi_reply,
                                                     .failed = on_rank_failed};
-    char mapping[48];
+    const struct options *options = job->options;
+    char mapping[PMI_VALUE_SIZE];
 
     snprintf(job->kvsname, sizeof job->kvsname, "mpj_%d", (int)getpid());
-    snprintf(mapping, sizeof mapping, "(vector,(0,1,%d))", ranks);
+    mapping_format(mapping,
+                   uses_agents(job) ? options->machines.list : &(struct machine){.ranks = ranks},
+                   job->host_count);
     job->pmi = pmi_server_new(ranks, job->kvsname, mapping, &events, job);
+    for (int appnum = 0; appnum < options->program_count; appnum++)
+        for (int i = 0; i < options->programs[appnum].ranks; i++)
+            pmi_server_set_appnum(job->pmi, options->programs[appnum].first_rank + i, appnum);
+}
+
+static const struct host_events host_events = {
+    .data = on_rank_data,
+    .hung_up = on_rank_hung_up,
+    .exited = on_rank_exited,
+    .failed = on_host_failed,
+    .emptied = on_host_emptied,
+};
+
+static struct placement place(const struct options *options, int first_rank, int ranks)
+{
+    return (struct placement){.programs = options->programs,
+                              .job_size = options->ranks,
+                              .first_rank = first_rank,
+                              .ranks = ranks,
+                              .bind_to_cores = options->bind_to_cores};
+}
+
+static void open_job(struct job *job, const sigset_t *signals)
+{
+    int ranks = job->options->ranks;
+
+    job->verdict = VERDICT_INIT;
+    job->first_to_leave = NO_RANK;
+    job->host_count = uses_agents(job) ? job->options->machines.count : 1;
+    job->hosts = allocate((size_t)job->host_count, sizeof(struct host *));
+    job->host_of_rank = allocate((size_t)ranks, sizeof *job->host_of_rank);
+    open_loop(job, signals);
+    open_output(job, ranks);
+    open_pmi(job, ranks);
+}
+
+static void start_here(struct job *job, const sigset_t *signals)
+{
+    struct placement placement = place(job->options, 0, job->options->ranks);
+    struct spawner spawner;
+
+    for (char **variable = job->options->exports; *variable; variable++)
+        set_variable(*variable);
+    spawner_open(&spawner, &placement);
+    open_job(job, signals);
+    job->hosts[0] = local_host_start(&job->loop, &spawner, &host_events, job);
+    spawner_close(&spawner);
+}
+
+static void start_agents(struct job *job, const sigset_t *signals)
+{
+    const struct machines *machines = &job->options->machines;
+
+    raise_file_limit_for_hosts(machines->count);
+    open_job(job, signals);
+    for (int i = 0; i < machines->count; i++) {
+        const struct machine *machine = &machines->list[i];
+        struct placement placement = place(job->options, machine->first_rank, machine->ranks);
+
+        for (int rank = machine->first_rank; placement_has(&placement, rank); rank++)
+            job->host_of_rank[rank] = i;
+        job->hosts[i] = remote_host_start(&job->loop, machine->name, job->options, &placement,
+                                          &host_events, job);
+    }
 }
 
 int job_run(const struct options *options, const sigset_t *signals)
 {
-    static const struct host_events events = {
-        .data = on_rank_data,
-        .hung_up = on_rank_hung_up,
-        .exited = on_rank_exited,
-        .emptied = on_host_emptied,
-    };
     static struct job job; /* lasts, with all that it holds, until the process ends */
-    struct spawner spawner;
 
-    spawner_open(&spawner, &(struct placement){.command = options->programs[0].command,
-                                               .job_size = options->ranks,
-                                               .ranks = options->ranks,
-                                               .bind_to_cores = options->bind_to_cores});
-    job.verdict = VERDICT_INIT;
-    job.first_to_leave = NO_RANK;
-    open_loop(&job, signals);
-    open_output(&job, options->ranks);
-    open_pmi(&job, options->ranks);
-    job.host = host_start(&job.loop, &spawner, &events, &job);
-    spawner_close(&spawner);
+    job.options = options;
+    if (uses_agents(&job))
+        start_agents(&job, signals);
+    else
+        start_here(&job, signals);
     uv_run(&job.loop, UV_RUN_DEFAULT);
     return job.status;
 }

@@ -2,8 +2,10 @@
 #include "job.h"
 #include "local/keeper.h"
 #include "plan/options.h"
+#include "remote/agent.h"
 
 #include <fcntl.h>
+#include <string.h>
 #include <unistd.h>
 
 /* Otherwise a pipe or the event loop would take the number of a closed standard stream. */
@@ -19,10 +21,11 @@ static void fill_closed_standard_streams(void)
 
 int main(int argc, char **argv)
 {
-    const struct options *options = options_parse(argc, argv);
+    bool is_agent = argc == 2 && strcmp(argv[1], AGENT_OPTION) == 0;
+    const struct options *options = is_agent ? NULL : options_parse(argc, argv);
     sigset_t signals;
 
     fill_closed_standard_streams();
     keeper_start(&signals);
-    return job_run(options, &signals);
+    return is_agent ? agent_run(&signals) : job_run(options, &signals);
 }

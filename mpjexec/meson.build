@@ -3,17 +3,19 @@ mpjexec_include = [include_directories('.'), pmi_include]
 # Static, so that the installed program needs no library of this project at run time.
 launcher_dep = declare_dependency(
   link_with: static_library('launcher',
-    'common.c', 'job.c', 'verdict.c',
+    'common.c', 'job.c', 'signals.c', 'verdict.c',
     'plan/hostfile.c', 'plan/machines.c', 'plan/options.c',
-    'local/binding.c', 'local/host.c', 'local/keeper.c', 'local/spawner.c',
+    'local/binding.c', 'local/keeper.c', 'local/local_host.c', 'local/spawner.c',
     'output/screen.c', 'output/stream.c', 'output/writer.c',
-    'pmi/key_store.c', 'pmi/pmi_server.c', pmi_line_sources,
+    'remote/agent.c', 'remote/briefing.c', 'remote/frame.c', 'remote/input.c',
+    'remote/last_words.c', 'remote/pipe.c', 'remote/remote_host.c', 'remote/ssh.c',
+    'pmi/key_store.c', 'pmi/mapping.c', 'pmi/pmi_server.c', pmi_line_sources,
     c_args: '-DMPJ_VERSION="@0@"'.format(meson.project_version()),
     include_directories: mpjexec_include,
-    dependencies: libuv_dep,
+    dependencies: [libuv_dep, dependency('threads')],
   ),
   include_directories: mpjexec_include,
-  dependencies: libuv_dep,
+  dependencies: [libuv_dep, dependency('threads')],
 )
 
 mpjexec = executable('mpjexec', 'main.c', dependencies: launcher_dep, install: true)

@@ -19,26 +19,43 @@
 #include <unistd.h>
 
 enum {
-    LAUNCHER_OWN_FILES = 32,
+    STANDARD_STREAMS = 3,
+    OWN_FILES = 32,
     /* Ranks inherit the limit, and need a few descriptors for each peer besides their own. */
     RANK_FILES_PER_PEER = 8,
     RANK_OWN_FILES = 256,
 };
 
-static void raise_file_limit(const struct placement *placement)
+static void raise_file_limit(int count, const char *things, int files_each, rlim_t wanted)
 {
-    rlim_t needed = (rlim_t)placement->ranks * CHANNEL_COUNT + LAUNCHER_OWN_FILES;
-    rlim_t wanted = (rlim_t)placement->job_size * RANK_FILES_PER_PEER + RANK_OWN_FILES;
+    rlim_t needed = (rlim_t)count * (rlim_t)files_each + OWN_FILES;
     struct rlimit limit;
 
     must(getrlimit(RLIMIT_NOFILE, &limit), "read the limit on open files");
     if (limit.rlim_max < needed)
-        die(STATUS_FAILED, "%d ranks need %llu open files, but the hard limit (ulimit -Hn) is %llu",
-            placement->ranks, (unsigned long long)needed, (unsigned long long)limit.rlim_max);
+        die(STATUS_FAILED, "%d %s need %llu open files, but the hard limit (ulimit -Hn) is %llu",
+            count, things, (unsigned long long)needed, (unsigned long long)limit.rlim_max);
+    wanted = MAX(wanted, needed);
     if (limit.rlim_cur >= wanted)
         return;
     limit.rlim_cur = MIN(wanted, limit.rlim_max);
     must(setrlimit(RLIMIT_NOFILE, &limit), "raise the limit on open files");
+}
+
+void raise_file_limit_for_hosts(int hosts)
+{
+    raise_file_limit(hosts, "hosts", STANDARD_STREAMS, 0);
+}
+
+/* The launcher needs its ends of the local ranks' channels, and a rank a socket for each peer. */
+static void raise_file_limit_for_ranks(const struct placement *placement)
+{
+    rlim_t wanted = (rlim_t)placement->job_size * RANK_FILES_PER_PEER + RANK_OWN_FILES;
+
+    if (placement->ranks * CHANNEL_COUNT >= placement->job_size)
+        raise_file_limit(placement->ranks, "ranks", CHANNEL_COUNT, wanted);
+    else
+        raise_file_limit(placement->job_size, "ranks", 1, wanted);
 }
 
 static void export_number(const char *name, int number)
@@ -73,34 +90,55 @@ static void restore_signals(posix_spawnattr_t *attributes)
     sigaddset(&signals, SIGTERM);
     sigaddset(&signals, SIGPIPE);
     posix_spawnattr_setsigdefault(attributes, &signals);
-    posix_spawnattr_setflags(attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
 }
 
-static pid_t spawn(const struct spawner *spawner, int rank, const int fds[CHANNEL_COUNT])
+/* The child gets each of `fds` under the number that stands at the same place in `numbers`. */
+static int spawn(pid_t *pid, char **command, const int *fds, const int *numbers, int count,
+                 short flags)
 {
-    char **command = spawner->placement.command;
     posix_spawn_file_actions_t actions;
     posix_spawnattr_t attributes;
-    pid_t pid;
+    int error = 0;
 
     posix_spawnattr_init(&attributes);
     restore_signals(&attributes);
+    posix_spawnattr_setflags(&attributes,
+                             (short)(flags | POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF));
     posix_spawn_file_actions_init(&actions);
-    int error =
-        posix_spawn_file_actions_adddup2(&actions, rank ? spawner->null_fd : STDIN_FILENO, 0) |
-        posix_spawn_file_actions_adddup2(&actions, fds[CHANNEL_OUT], STDOUT_FILENO) |
-        posix_spawn_file_actions_adddup2(&actions, fds[CHANNEL_ERR], STDERR_FILENO) |
-        posix_spawn_file_actions_adddup2(&actions, fds[CHANNEL_PMI], spawner->null_fd);
+    for (int i = 0; i < count && !error; i++)
+        error = posix_spawn_file_actions_adddup2(&actions, fds[i], numbers[i]);
     if (!error)
-        error = posix_spawnp(&pid, command[0], &actions, &attributes, command, environ);
+        error = posix_spawnp(pid, command[0], &actions, &attributes, command, environ);
     posix_spawn_file_actions_destroy(&actions);
     posix_spawnattr_destroy(&attributes);
+    return error;
+}
+
+int spawn_detached(pid_t *pid, char **command, const int fds[3])
+{
+    static const int numbers[] = {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO};
+
+    return spawn(pid, command, fds, numbers, STANDARD_STREAMS, POSIX_SPAWN_SETSID);
+}
+
+int spawn_failure_status(int error)
+{
+    return error == ENOENT ? STATUS_NOT_FOUND : STATUS_CANNOT_RUN;
+}
+
+static pid_t spawn_rank(const struct spawner *spawner, int rank, const int ends[CHANNEL_COUNT])
+{
+    char **command = program_of(spawner->placement.programs, rank)->command;
+    const int fds[] = {rank ? spawner->null_fd : STDIN_FILENO, ends[CHANNEL_OUT], ends[CHANNEL_ERR],
+                       ends[CHANNEL_PMI]};
+    const int numbers[] = {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO, spawner->null_fd};
+    pid_t pid;
+    int error = spawn(&pid, command, fds, numbers, STANDARD_STREAMS + 1, 0);
 
     if (error == ENOENT && !strchr(command[0], '/') && access(command[0], X_OK) == 0)
         die(STATUS_NOT_FOUND, "cannot run %s: it is not in PATH; try ./%s", command[0], command[0]);
     if (error)
-        die(error == ENOENT ? STATUS_NOT_FOUND : STATUS_CANNOT_RUN, "cannot run %s: %s", command[0],
-            strerror(error));
+        die(spawn_failure_status(error), "cannot run %s: %s", command[0], strerror(error));
     return pid;
 }
 
@@ -123,7 +161,7 @@ pid_t spawner_start(struct spawner *spawner, int index, int fds[CHANNEL_COUNT])
     if (spawner->placement.bind_to_cores)
         move_to_core_of(spawner, index);
 
-    pid_t pid = spawn(spawner, rank, rank_fds);
+    pid_t pid = spawn_rank(spawner, rank, rank_fds);
     for (int channel = 0; channel < CHANNEL_COUNT; channel++)
         close(rank_fds[channel]);
     return pid;
@@ -131,7 +169,7 @@ pid_t spawner_start(struct spawner *spawner, int index, int fds[CHANNEL_COUNT])
 
 void spawner_open(struct spawner *spawner, const struct placement *placement)
 {
-    raise_file_limit(placement);
+    raise_file_limit_for_ranks(placement);
     spawner->placement = *placement;
     spawner->null_fd = must(open("/dev/null", O_RDONLY | O_CLOEXEC), "open /dev/null");
     export_number("PMI_FD", spawner->null_fd);

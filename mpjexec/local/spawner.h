@@ -1,28 +1,11 @@
-/* Starts rank processes, with their descriptors, environment and CPU. */
+/* Starts processes: ranks, with their descriptors, environment and CPU, and connections. */
 #ifndef MPJEXEC_SPAWNER_H
 #define MPJEXEC_SPAWNER_H
 
+#include "host.h"
+
 #include <sched.h>
-#include <stdbool.h>
 #include <sys/types.h>
-
-/* What connects a rank to the launcher. */
-enum channel {
-    CHANNEL_OUT,
-    CHANNEL_ERR,
-    CHANNEL_PMI,
-    CHANNEL_COUNT,
-    OUTPUT_CHANNELS = CHANNEL_PMI,
-};
-
-/* The share of a job that runs on one host. */
-struct placement {
-    char **command;
-    int job_size;
-    int first_rank;
-    int ranks;
-    bool bind_to_cores;
-};
 
 struct spawner {
     struct placement placement;
@@ -41,5 +24,14 @@ pid_t spawner_start(struct spawner *spawner, int index, int fds[CHANNEL_COUNT]);
 
 /* Gives the launcher its own CPUs back. Ranks look at them, so do it before answering any. */
 void spawner_close(struct spawner *spawner);
+
+/* Starts a process in a session of its own, with `fds` as its standard streams. Gives an errno. */
+int spawn_detached(pid_t *pid, char **command, const int fds[3]);
+
+/* The status that a shell gives for such an errno. */
+int spawn_failure_status(int error);
+
+/* Makes room for the connections to that many hosts, or dies. */
+void raise_file_limit_for_hosts(int hosts);
 
 #endif

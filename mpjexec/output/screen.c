@@ -13,25 +13,36 @@ enum {
 
 struct piece {
     struct piece *next;
-    const void *source;
+    const char *source;
     bool last;
     size_t length;
     char data[];
 };
 
-bool screen_is_taken(const struct screen *screen, const void *source)
+bool screen_is_taken(const struct screen *screen, const char *source)
 {
     return screen->reserved && screen->open_line != source;
 }
 
-static void show(struct screen *screen, const void *source, const char *data, size_t length,
+static void start_line(struct screen *screen, const char *label)
+{
+    if (screen->open_line)
+        writer_append(&screen->writer, "\n", 1);
+    writer_append(&screen->writer, label, strlen(label));
+}
+
+static void show(struct screen *screen, const char *source, const char *data, size_t length,
                  bool last)
 {
-    if (length > 0) {
-        if (screen->open_line && screen->open_line != source)
-            writer_append(&screen->writer, "\n", 1);
-        writer_append(&screen->writer, data, length);
-        screen->open_line = data[length - 1] == '\n' ? NULL : source;
+    for (size_t done = 0; done < length;) {
+        const char *newline = *source ? memchr(data + done, '\n', length - done) : NULL;
+        size_t end = newline ? (size_t)(newline - data) + 1 : length;
+
+        if (screen->open_line != source)
+            start_line(screen, source);
+        writer_append(&screen->writer, data + done, end - done);
+        screen->open_line = data[end - 1] == '\n' ? NULL : source;
+        done = end;
     }
     if (!screen->open_line || screen->open_line == source)
         screen->reserved = screen->open_line && !last;
@@ -70,7 +81,7 @@ static void on_patience_spent(uv_timer_t *timer)
         release(screen, true);
 }
 
-static void hold(struct screen *screen, const void *source, const char *data, size_t length,
+static void hold(struct screen *screen, const char *source, const char *data, size_t length,
                  bool last)
 {
     struct piece *piece = allocate(1, sizeof *piece + length);
@@ -87,7 +98,7 @@ static void hold(struct screen *screen, const void *source, const char *data, si
         release(screen, true);
 }
 
-void screen_write(struct screen *screen, const void *source, const char *data, size_t length,
+void screen_write(struct screen *screen, const char *source, const char *data, size_t length,
                   bool last)
 {
     if (screen_is_taken(screen, source)) {

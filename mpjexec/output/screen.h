@@ -6,7 +6,7 @@
 
 struct screen {
     struct writer writer;
-    const void *open_line; /* the source whose unfinished line ends the output, or NULL */
+    const char *open_line; /* the source whose unfinished line ends the output, or NULL */
     bool reserved;         /* that source may yet finish it, so the others wait */
     struct piece *held;    /* what they wrote meanwhile, oldest first */
     struct piece **held_end;
@@ -17,12 +17,13 @@ struct screen {
 /* Takes a writer with nothing written yet. */
 void screen_init(struct screen *screen, const struct writer *writer);
 
-/* Shows the data, or keeps a copy until it is this source's turn. Any address serves as `source`.
+/* Shows the data, or keeps a copy until it is this source's turn. `source` is the label that
+ * starts each of its lines, perhaps empty; its address tells it from the other sources.
  * `last` says that the source will not finish its line. */
-void screen_write(struct screen *screen, const void *source, const char *data, size_t length,
+void screen_write(struct screen *screen, const char *source, const char *data, size_t length,
                   bool last);
 
 /* True if what `source` wrote now would have to wait. */
-bool screen_is_taken(const struct screen *screen, const void *source);
+bool screen_is_taken(const struct screen *screen, const char *source);
 
 #endif

@@ -2,6 +2,7 @@
  * stream, or past the limit. Invariant: `unfinished` holds no newline. */
 #include "stream.h"
 
+#include <stdio.h>
 #include <string.h>
 
 enum {
@@ -13,7 +14,8 @@ enum {
 static void pass_on_unfinished(struct stream *stream, bool last)
 {
     uv_timer_stop(&stream->pause);
-    screen_write(stream->screen, stream, stream->unfinished.data, stream->unfinished.length, last);
+    screen_write(stream->screen, stream->label, stream->unfinished.data, stream->unfinished.length,
+                 last);
     bytes_free(&stream->unfinished);
 }
 
@@ -24,7 +26,7 @@ static void on_pause(uv_timer_t *timer)
     /* During congestion the rest of the line may lie unread in the pipe. */
     if (writer_is_congested(&stream->screen->writer))
         return;
-    if (stream->may_prompt || !screen_is_taken(stream->screen, stream))
+    if (stream->may_prompt || !screen_is_taken(stream->screen, stream->label))
         pass_on_unfinished(stream, false);
 }
 
@@ -51,9 +53,11 @@ void stream_end(struct stream *stream)
     pass_on_unfinished(stream, true);
 }
 
-void stream_init(struct stream *stream, struct screen *screen, bool may_prompt)
+void stream_init(struct stream *stream, struct screen *screen, int rank, bool labelled)
 {
-    *stream = (struct stream){.screen = screen, .may_prompt = may_prompt};
+    *stream = (struct stream){.screen = screen, .may_prompt = rank == 0};
+    if (labelled)
+        snprintf(stream->label, sizeof stream->label, "[%d] ", rank);
     uv_timer_init(screen->writer.loop, &stream->pause);
     stream->pause.data = stream;
 }

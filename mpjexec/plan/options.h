@@ -9,6 +9,14 @@ struct program {
     int first_rank, ranks;
 };
 
+/* Searches forward from `program`, which must not lie past the rank's own. */
+static inline const struct program *program_of(const struct program *program, int rank)
+{
+    while (rank >= program->first_rank + program->ranks)
+        program++;
+    return program;
+}
+
 struct options {
     int ranks;
     struct program *programs;

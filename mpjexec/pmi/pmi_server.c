@@ -24,6 +24,7 @@ enum stage {
 struct client {
     struct pmi_server *server;
     int rank;
+    int appnum;
     enum stage stage;
     size_t keys_added;
     size_t length;
@@ -95,7 +96,7 @@ static void serve_get_maxes(struct client *client, const struct pmi_line *reques
 static void serve_get_appnum(struct client *client, const struct pmi_line *request)
 {
     (void)request;
-    reply(client, "cmd=appnum appnum=0\n");
+    reply(client, "cmd=appnum appnum=%d\n", client->appnum);
 }
 
 static void serve_get_universe_size(struct client *client, const struct pmi_line *request)
@@ -241,6 +242,11 @@ void pmi_server_consume(struct pmi_server *server, int rank, const char *data, s
             client->line[client->length++] = data[i];
         }
     }
+}
+
+void pmi_server_set_appnum(struct pmi_server *server, int rank, int appnum)
+{
+    server->clients[rank].appnum = appnum;
 }
 
 bool pmi_server_awaits_finalize(const struct pmi_server *server, int rank)

@@ -22,6 +22,9 @@ struct pmi_server *pmi_server_new(int size, const char *kvsname, const char *map
                                   const struct pmi_server_events *events, void *context);
 void pmi_server_free(struct pmi_server *server);
 
+/* Says which of the job's programs a rank runs, if not the first. */
+void pmi_server_set_appnum(struct pmi_server *server, int rank, int appnum);
+
 /* Takes what a rank wrote, cut anywhere. */
 void pmi_server_consume(struct pmi_server *server, int rank, const char *data, size_t length);
 

@@ -1,12 +1,11 @@
 /* Watches the local rank processes and their channels.
  * Invariant: a rank's pid is non-zero only until it is reaped, so no stranger is ever signalled. */
-#include "host.h"
+#include "local_host.h"
 
 #include "common.h"
 #include "keeper.h"
 
 #include <errno.h>
-#include <string.h>
 #include <sys/epoll.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
@@ -27,13 +26,14 @@ struct link {
 };
 
 struct process {
-    struct host *host;
+    struct local_host *host;
     int rank;
     pid_t pid;
     struct link links[CHANNEL_COUNT];
 };
 
-struct host {
+struct local_host {
+    struct host base;
     const struct host_events *events;
     void *context;
     /* An epoll set that asks for nothing but PMI sockets hanging up, so the kernel queues those in
@@ -50,7 +50,7 @@ struct host {
 
 static void report_data(const struct link *link, const char *data, size_t length)
 {
-    const struct host *host = link->process->host;
+    const struct local_host *host = link->process->host;
 
     host->events->data(host->context, link->process->rank, link->channel, data, length);
 }
@@ -87,7 +87,7 @@ static void drain_link(struct link *link)
         continue;
 }
 
-static void report_hangups(struct host *host)
+static void report_hangups(struct local_host *host)
 {
     struct epoll_event event;
 
@@ -114,7 +114,7 @@ static void on_readable(uv_poll_t *poll, int status, int events)
     end_link(link);
 }
 
-static void finish(struct host *host)
+static void finish(struct local_host *host)
 {
     if (host->emptied)
         return;
@@ -129,7 +129,7 @@ static void finish(struct host *host)
     host->events->emptied(host->context);
 }
 
-static void signal_ranks(const struct host *host, int signal)
+static void signal_ranks(const struct local_host *host, int signal)
 {
     for (int i = 0; i < host->count; i++)
         if (host->processes[i].pid)
@@ -138,7 +138,7 @@ static void signal_ranks(const struct host *host, int signal)
 
 static void on_grace_over(uv_timer_t *timer)
 {
-    struct host *host = timer->data;
+    struct local_host *host = timer->data;
 
     host->stop_signal = SIGKILL;
     if (host->running > 0)
@@ -147,7 +147,7 @@ static void on_grace_over(uv_timer_t *timer)
         finish(host);
 }
 
-static void start_grace(struct host *host)
+static void start_grace(struct local_host *host)
 {
     if (!host->emptied && !uv_is_active((uv_handle_t *)&host->grace))
         uv_timer_start(&host->grace, on_grace_over, HOST_GRACE_MS, 0);
@@ -155,7 +155,7 @@ static void start_grace(struct host *host)
 
 static void report_exit(struct process *process, int wait_status)
 {
-    struct host *host = process->host;
+    struct local_host *host = process->host;
 
     process->pid = 0;
     host->running--;
@@ -166,7 +166,7 @@ static void report_exit(struct process *process, int wait_status)
 }
 
 /* Only orphans are left. One may be a filter, such as tee, that still has a rank's output. */
-static void see_off_orphans(struct host *host)
+static void see_off_orphans(struct local_host *host)
 {
     if (host->stop_signal == SIGKILL) {
         finish(host);
@@ -178,8 +178,9 @@ static void see_off_orphans(struct host *host)
     start_grace(host);
 }
 
-void host_reap(struct host *host)
+static void reap(struct host *base)
 {
+    struct local_host *host = (struct local_host *)base;
     int wait_status;
     pid_t pid;
 
@@ -193,19 +194,22 @@ void host_reap(struct host *host)
         see_off_orphans(host);
 }
 
-void host_stop(struct host *host, int signal)
+static void stop(struct host *base, int signal)
 {
+    struct local_host *host = (struct local_host *)base;
+
     host->stop_signal = signal;
     signal_ranks(host, signal);
     start_grace(host);
 }
 
-void host_send_pmi(struct host *host, int rank, const char *line)
+static void send_pmi(struct host *base, int rank, const char *line, size_t length)
 {
+    struct local_host *host = (struct local_host *)base;
     int fd = host->processes[rank - host->processes[0].rank].links[CHANNEL_PMI].fd;
 
     /* A rank awaits each reply, so one whose socket is full has stopped listening. */
-    if (send(fd, line, strlen(line), MSG_NOSIGNAL) != (ssize_t)strlen(line))
+    if (send(fd, line, length, MSG_NOSIGNAL) != (ssize_t)length)
         shutdown(fd, SHUT_WR);
 }
 
@@ -219,8 +223,10 @@ static void watch_link(struct link *link, bool watched)
         uv_poll_stop(&link->poll);
 }
 
-void host_pause_output(struct host *host, enum channel channel, bool paused)
+static void pause_output(struct host *base, enum channel channel, bool paused)
 {
+    struct local_host *host = (struct local_host *)base;
+
     if (host->paused[channel] == paused)
         return;
     host->paused[channel] = paused;
@@ -228,13 +234,16 @@ void host_pause_output(struct host *host, enum channel channel, bool paused)
         watch_link(&host->processes[i].links[channel], !paused);
 }
 
-void host_close_output(struct host *host, enum channel channel)
+static void close_output(struct host *base, enum channel channel)
 {
+    struct local_host *host = (struct local_host *)base;
+
     for (int i = 0; i < host->count; i++)
         end_link(&host->processes[i].links[channel]);
 }
 
-static void start_process(struct host *host, uv_loop_t *loop, struct spawner *spawner, int index)
+static void start_process(struct local_host *host, uv_loop_t *loop, struct spawner *spawner,
+                          int index)
 {
     struct process *process = &host->processes[index];
     struct epoll_event hangup = {.events = EPOLLRDHUP | EPOLLONESHOT, .data.ptr = process};
@@ -254,12 +263,13 @@ static void start_process(struct host *host, uv_loop_t *loop, struct spawner *sp
     }
 }
 
-struct host *host_start(uv_loop_t *loop, struct spawner *spawner, const struct host_events *events,
-                        void *context)
+struct host *local_host_start(uv_loop_t *loop, struct spawner *spawner,
+                              const struct host_events *events, void *context)
 {
     int count = spawner->placement.ranks;
-    struct host *host = allocate(1, sizeof *host + (size_t)count * sizeof(struct process));
+    struct local_host *host = allocate(1, sizeof *host + (size_t)count * sizeof(struct process));
 
+    host->base = (struct host){reap, send_pmi, pause_output, close_output, stop};
     host->events = events;
     host->context = context;
     host->running = host->count = count;
@@ -268,5 +278,5 @@ struct host *host_start(uv_loop_t *loop, struct spawner *spawner, const struct h
     host->grace.data = host;
     for (int index = 0; index < count; index++)
         start_process(host, loop, spawner, index);
-    return host;
+    return &host->base;
 }

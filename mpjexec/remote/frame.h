@@ -1,0 +1,69 @@
+/* What the launcher and its agent on another host say to each other. No I/O.
+ *
+ * Each side sends the greeting, then frames: four big-endian 32-bit words (kind, rank, value,
+ * length) and `length` bytes. Whatever precedes the greeting is a login script's, and is skipped.
+ * Both sides always read. Input and output are sent only within a window that the receiver reopens,
+ * so a slow consumer fills no memory and never holds up the other frames. */
+#ifndef MPJEXEC_FRAME_H
+#define MPJEXEC_FRAME_H
+
+#include "common.h"
+
+#include <stdbool.h>
+
+/* Its first byte stands in it only once, and its last is the protocol's version. */
+#define FRAME_GREETING "\177mpjexec-agent 1"
+
+enum {
+    FRAME_MAX_BYTES = 8 << 20, /* above the 6 MiB that Linux allows a command line */
+    FRAME_MAX_PREAMBLE = 1 << 20,
+    FRAME_WINDOW_BYTES = 256 << 10,
+};
+
+enum frame_kind {
+    /* To the agent, before anything else. */
+    FRAME_DIRECTORY, /* data: the working directory, NUL-ended */
+    FRAME_VARIABLE,  /* data: NAME=VALUE, NUL-ended */
+    FRAME_PROGRAM,   /* rank: its first; value: its ranks; data: its words, each NUL-ended */
+    FRAME_SHARE,     /* rank: the host's first; value: the host's ranks */
+    FRAME_START,     /* rank: the job's size; value: whether to bind to cores */
+    /* To the agent. */
+    FRAME_PMI_REPLY,    /* rank, data */
+    FRAME_INPUT,        /* data: for rank 0; none at its end */
+    FRAME_OUTPUT_TAKEN, /* rank: the channel; value: bytes */
+    FRAME_CLOSE_OUTPUT, /* rank: the channel */
+    FRAME_STOP,         /* value: the signal */
+    /* To the launcher. */
+    FRAME_DATA,        /* rank; value: the channel; data: none at its end */
+    FRAME_INPUT_TAKEN, /* value: bytes */
+    FRAME_HUNG_UP,     /* rank */
+    FRAME_EXITED,      /* rank; value: the wait status */
+    FRAME_EMPTIED,     /* the last; the launcher answers by closing the connection */
+    FRAME_KINDS,
+};
+
+struct frame {
+    enum frame_kind kind;
+    int rank, value; /* never negative */
+    const char *data;
+    size_t length;
+};
+
+void frame_encode(const struct frame *frame, struct bytes *bytes);
+
+struct frame_reader {
+    /* False if the frame makes no sense. Its data lasts only for the call. */
+    bool (*take)(void *context, const struct frame *frame);
+    void *context;
+    /* The caller fills in the above and zeroes the rest, and frees `partial` at the end. */
+    const char *fault; /* completes "the other side ..."; once set, nothing more is read */
+    size_t skipped, matched;
+    struct bytes partial;
+};
+
+/* Takes bytes cut anywhere. */
+void frame_reader_consume(struct frame_reader *reader, const char *data, size_t length);
+
+bool frame_reader_is_greeted(const struct frame_reader *reader);
+
+#endif
