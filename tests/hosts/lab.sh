@@ -236,6 +236,10 @@ command_lines() {
     return 0
 }
 
-is_empty() {
-    [[ ! $(ip netns pids "$1") ]]
+# No host has a process of the launcher or of the rank program.
+job_is_gone() {
+    local process
+    for process in /proc/[0-9]*; do
+        [[ ! $process/exe -ef $RANK && ! $process/exe -ef $MPJEXEC ]] || return 1
+    done
 }

@@ -10,7 +10,7 @@ hosts_lab = static_library('lab', 'lab.c',
   dependencies: suite_dep,
 )
 
-foreach name : ['addresses', 'strangers', 'slurm']
+foreach name : ['traffic', 'addresses', 'strangers', 'ssh', 'slurm']
   test('hosts_' + name,
     executable('test_' + name, 'test_' + name + '.c', link_with: hosts_lab, dependencies: suite_dep),
     depends: [mpjexec, hosts_rank, sendrecv, heat, samplesort],
