@@ -14,4 +14,5 @@ if libuv_dep.found()
   subdir('collectives')
   subdir('communicators')
   subdir('mpjexec')
+  subdir('hosts')
 endif
