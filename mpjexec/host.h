@@ -7,6 +7,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 enum {
     HOST_GRACE_MS = 1000 /* from asking processes to end until killing them */
@@ -60,6 +61,9 @@ struct host {
     void (*close_output)(struct host *host, enum channel channel);
     /* Sends every rank the signal (none, if 0), and kills whatever is left after the grace. */
     void (*stop)(struct host *host, int signal);
+    /* When the hang-up, exit or PMI request being reported happened, in microseconds by that
+     * machine's calendar clock. Only a remote host sets it. */
+    int64_t news_time;
 };
 
 #endif

@@ -24,6 +24,8 @@ enum {
     /* How long a failure waits for the status of a rank that hung up earlier. A dying rank needs
      * far less; this is for one that closed its socket and lives on. */
     VERDICT_WAIT_MS = 1000,
+    /* How long a failure waits for news of an earlier one from another host. */
+    NEWS_WAIT_MS = 200,
     /* After a signal, how long output may wait for a reader. */
     OUTPUT_WAIT_MS = HOST_GRACE_MS + 500,
 };
@@ -45,7 +47,8 @@ struct job {
     uv_timer_t output_wait;
 
     struct verdict verdict;
-    uv_timer_t verdict_wait;
+    uv_timer_t verdict_wait, news_wait;
+    bool news_is_in;
     int first_to_leave; /* the first rank to exit without fault */
     int status;         /* not 0 once the job is being ended */
 };
@@ -55,6 +58,11 @@ struct job {
 static bool uses_agents(const struct job *job)
 {
     return job->options->machines.count > 0;
+}
+
+static struct host *host_of(const struct job *job, int rank)
+{
+    return job->hosts[job->host_of_rank[rank]];
 }
 
 static bool is_emptied(const struct job *job)
@@ -100,15 +108,32 @@ static void on_verdict_wait_over(uv_timer_t *timer)
     announce_verdict(timer->data);
 }
 
+static void on_news_wait_over(uv_timer_t *timer)
+{
+    struct job *job = timer->data;
+
+    job->news_is_in = true;
+    if (verdict_is_final(&job->verdict))
+        announce_verdict(job);
+}
+
+static void start_once(uv_timer_t *timer, uv_timer_cb on_over, uint64_t milliseconds)
+{
+    if (!uv_is_active((uv_handle_t *)timer))
+        uv_timer_start(timer, on_over, milliseconds, 0);
+}
+
 static void on_rank_failed(void *context, int rank, int status, const char *reason)
 {
     struct job *job = context;
 
+    verdict_note_time(&job->verdict, rank, host_of(job, rank)->news_time);
     verdict_note_failure(&job->verdict, rank, status, reason);
-    if (verdict_is_final(&job->verdict))
+    start_once(&job->verdict_wait, on_verdict_wait_over, VERDICT_WAIT_MS);
+    if (!job->news_is_in)
+        start_once(&job->news_wait, on_news_wait_over, NEWS_WAIT_MS);
+    else if (verdict_is_final(&job->verdict))
         announce_verdict(job);
-    else if (!uv_is_active((uv_handle_t *)&job->verdict_wait))
-        uv_timer_start(&job->verdict_wait, on_verdict_wait_over, VERDICT_WAIT_MS, 0);
 }
 
 static void fail_if_barrier_is_hopeless(struct job *job)
@@ -143,14 +168,15 @@ static void on_rank_hung_up(void *context, int rank)
 {
     struct job *job = context;
 
-    if (pmi_server_awaits_finalize(job->pmi, rank))
-        verdict_note_hangup(&job->verdict, rank);
+    if (!pmi_server_awaits_finalize(job->pmi, rank))
+        return;
+    verdict_note_time(&job->verdict, rank, host_of(job, rank)->news_time);
+    verdict_note_hangup(&job->verdict, rank);
 }
 
 static void on_pmi_reply(void *context, int rank, const char *line)
 {
-    const struct job *job = context;
-    struct host *host = job->hosts[job->host_of_rank[rank]];
+    struct host *host = host_of(context, rank);
 
     host->send_pmi(host, rank, line, strlen(line));
 }
@@ -260,8 +286,9 @@ static void open_loop(struct job *job, const sigset_t *signals)
         (struct signal_watch){.stop = on_stop_signal, .reap = on_children, .context = job};
     signal_watch_start(&job->signals, &job->loop, signals);
     uv_timer_init(&job->loop, &job->verdict_wait);
+    uv_timer_init(&job->loop, &job->news_wait);
     uv_timer_init(&job->loop, &job->output_wait);
-    job->verdict_wait.data = job->output_wait.data = job;
+    job->verdict_wait.data = job->news_wait.data = job->output_wait.data = job;
 }
 
 static bool same_file(int one_fd, int other_fd)
@@ -330,6 +357,7 @@ static void open_job(struct job *job, const sigset_t *signals)
     job->verdict = VERDICT_INIT;
     job->first_to_leave = NO_RANK;
     job->host_count = uses_agents(job) ? job->options->machines.count : 1;
+    job->news_is_in = job->host_count == 1;
     job->hosts = allocate((size_t)job->host_count, sizeof(struct host *));
     job->host_of_rank = allocate((size_t)ranks, sizeof *job->host_of_rank);
     open_loop(job, signals);

@@ -5,6 +5,14 @@
 
 #include <stdio.h>
 
+void verdict_note_time(struct verdict *verdict, int rank, int64_t time)
+{
+    if (verdict->first_gone != NO_RANK && time >= verdict->first_gone_time)
+        return;
+    verdict->first_gone = rank;
+    verdict->first_gone_time = time;
+}
+
 void verdict_note_hangup(struct verdict *verdict, int rank)
 {
     if (verdict->first_gone == NO_RANK)

@@ -269,7 +269,7 @@ struct host *local_host_start(uv_loop_t *loop, struct spawner *spawner,
     int count = spawner->placement.ranks;
     struct local_host *host = allocate(1, sizeof *host + (size_t)count * sizeof(struct process));
 
-    host->base = (struct host){reap, send_pmi, pause_output, close_output, stop};
+    host->base = (struct host){reap, send_pmi, pause_output, close_output, stop, .news_time = 0};
     host->events = events;
     host->context = context;
     host->running = host->count = count;

@@ -39,6 +39,23 @@ static void count_output(struct agent *agent, enum channel channel, long bytes)
                               agent->output_in_flight[channel] >= FRAME_WINDOW_BYTES);
 }
 
+static void report(struct agent *agent, enum frame_kind kind, int rank, int value)
+{
+    pipe_write_frame(&agent->to_launcher,
+                     (struct frame){.kind = kind, .rank = rank, .value = value});
+}
+
+static void report_time(struct agent *agent)
+{
+    uv_timeval64_t now;
+
+    uv_gettimeofday(&now);
+
+    int64_t microseconds = now.tv_sec * 1000000 + now.tv_usec;
+    report(agent, FRAME_TIME, (int)(microseconds >> FRAME_NUMBER_BITS),
+           (int)(microseconds & INT32_MAX));
+}
+
 static void on_rank_data(void *context, int rank, enum channel channel, const char *data,
                          size_t length)
 {
@@ -46,25 +63,23 @@ static void on_rank_data(void *context, int rank, enum channel channel, const ch
 
     if (pipe_is_closed(&agent->to_launcher))
         return;
+    if (channel == CHANNEL_PMI)
+        report_time(agent);
     pipe_write_frame(&agent->to_launcher,
                      (struct frame){FRAME_DATA, rank, (int)channel, data, length});
     if (channel != CHANNEL_PMI)
         count_output(agent, channel, (long)length);
 }
 
-static void report(struct agent *agent, enum frame_kind kind, int rank, int value)
-{
-    pipe_write_frame(&agent->to_launcher,
-                     (struct frame){.kind = kind, .rank = rank, .value = value});
-}
-
 static void on_rank_hung_up(void *context, int rank)
 {
+    report_time(context);
     report(context, FRAME_HUNG_UP, rank, 0);
 }
 
 static void on_rank_exited(void *context, int rank, int wait_status)
 {
+    report_time(context);
     report(context, FRAME_EXITED, rank, wait_status);
 }
 

@@ -17,6 +17,7 @@
 enum {
     FRAME_MAX_BYTES = 8 << 20, /* above the 6 MiB that Linux allows a command line */
     FRAME_MAX_PREAMBLE = 1 << 20,
+    FRAME_NUMBER_BITS = 31,
     FRAME_WINDOW_BYTES = 256 << 10,
 };
 
@@ -38,7 +39,8 @@ enum frame_kind {
     FRAME_INPUT_TAKEN, /* value: bytes */
     FRAME_HUNG_UP,     /* rank */
     FRAME_EXITED,      /* rank; value: the wait status */
-    FRAME_EMPTIED,     /* the last; the launcher answers by closing the connection */
+    FRAME_EMPTIED,     /* the launcher answers by closing the connection */
+    FRAME_TIME,        /* rank, value: the high and low bits of the next frame's news_time */
     FRAME_KINDS,
 };
 

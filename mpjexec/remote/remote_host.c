@@ -176,6 +176,8 @@ static bool on_frame(void *context, const struct frame *frame)
         host->events->hung_up(host->context, frame->rank);
     else if (frame->kind == FRAME_EXITED && rank_is_here)
         host->events->exited(host->context, frame->rank, frame->value);
+    else if (frame->kind == FRAME_TIME)
+        host->base.news_time = (int64_t)frame->rank << FRAME_NUMBER_BITS | frame->value;
     else if (frame->kind == FRAME_EMPTIED)
         host->emptied = true;
     else
@@ -278,7 +280,7 @@ struct host *remote_host_start(uv_loop_t *loop, const char *name, const struct o
     struct remote_host *host = allocate(1, sizeof *host);
 
     *host = (struct remote_host){
-        .base = {reap, send_pmi, pause_output, close_output, stop},
+        .base = {reap, send_pmi, pause_output, close_output, stop, .news_time = 0},
         .events = events,
         .context = context,
         .name = name,
