@@ -15,4 +15,5 @@ if libuv_dep.found()
   subdir('communicators')
   subdir('mpjexec')
   subdir('hosts')
+  subdir('remote')
 endif
