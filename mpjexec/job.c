@@ -26,6 +26,7 @@ enum {
     VERDICT_WAIT_MS = 1000,
     /* How long a failure waits for news of an earlier one from another host. */
     NEWS_WAIT_MS = 200,
+    MOST_ECHOES = 64, /* two ranks that are cut apart have each lost the other */
     /* After a signal, how long output may wait for a reader. */
     OUTPUT_WAIT_MS = HOST_GRACE_MS + 500,
 };
@@ -123,11 +124,22 @@ static void start_once(uv_timer_t *timer, uv_timer_cb on_over, uint64_t millisec
         uv_timer_start(timer, on_over, milliseconds, 0);
 }
 
+/* A rank that this one had lost went before it, whatever the clocks say; and so on. */
+static void note_time_gone(struct job *job, int rank)
+{
+    int64_t time = host_of(job, rank)->news_time;
+
+    for (int hops = 0; rank >= 0 && hops < MOST_ECHOES; hops++) {
+        verdict_note_time(&job->verdict, rank, time--);
+        rank = pmi_server_lost_by(job->pmi, rank);
+    }
+}
+
 static void on_rank_failed(void *context, int rank, int status, const char *reason)
 {
     struct job *job = context;
 
-    verdict_note_time(&job->verdict, rank, host_of(job, rank)->news_time);
+    note_time_gone(job, rank);
     verdict_note_failure(&job->verdict, rank, status, reason);
     start_once(&job->verdict_wait, on_verdict_wait_over, VERDICT_WAIT_MS);
     if (!job->news_is_in)
@@ -170,7 +182,7 @@ static void on_rank_hung_up(void *context, int rank)
 
     if (!pmi_server_awaits_finalize(job->pmi, rank))
         return;
-    verdict_note_time(&job->verdict, rank, host_of(job, rank)->news_time);
+    note_time_gone(job, rank);
     verdict_note_hangup(&job->verdict, rank);
 }
 

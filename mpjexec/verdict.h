@@ -3,7 +3,8 @@
  * The order in which ranks are reaped says little: a dying rank's sockets close first, so a peer
  * can notice, fail and be reaped ahead of it. A rank therefore takes its place in line when its PMI
  * socket hangs up without a finalize, although its status is only known later. News
- * from different hosts can overtake each other too, so there the hosts' clocks decide. */
+ * from different hosts can overtake each other too, so there the ranks' own reports decide, and
+ * else the hosts' clocks. */
 #ifndef MPJEXEC_VERDICT_H
 #define MPJEXEC_VERDICT_H
 

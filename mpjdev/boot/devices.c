@@ -5,6 +5,7 @@
 #include "boot/host.h"
 #include "boot/settings.h"
 
+#include <pmi_line.h>
 #include <stdio.h>
 #include <string.h>
 #include <xdev_shm.h>
@@ -181,4 +182,17 @@ void devices_connect(int rank)
         xdev_self.connect(devices.open[0], rank, "");
     else if (read_card(rank, card) || connect_by_card(rank, card))
         config->unreachable(rank, mpj_last_error());
+}
+
+void devices_report_loss(int rank)
+{
+    static bool has_reported;
+    char key[KEY_SIZE], value[KEY_SIZE];
+
+    if (has_reported || !config->spans_hosts)
+        return;
+    has_reported = true;
+    snprintf(key, sizeof key, PMI_LOST_KEY, config->rank);
+    snprintf(value, sizeof value, "%d", rank);
+    (void)pmi_put(pmi, key, value); /* It only improves the launcher's last words. */
 }

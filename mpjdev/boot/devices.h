@@ -25,4 +25,7 @@ void devices_close(void);
 /* Ends in the configuration's `opened` or `unreachable`, perhaps at once. */
 void devices_connect(int rank);
 
+/* For a peer that has gone without finishing, before any call fails because of it. */
+void devices_report_loss(int rank);
+
 #endif

@@ -147,6 +147,8 @@ void peer_end(struct peer *peer, const char *format, ...)
         peer->fate = NULL;
     va_end(values);
 
+    if (!peer->finishing && !peers.leaving)
+        devices_report_loss(peer->rank);
     if (peer->link)
         close_link(peer);
     peers.live -= peer->state != PEER_UNUSED;

@@ -283,3 +283,17 @@ void pmi_server_free(struct pmi_server *server)
     key_store_free(&server->keys);
     free(server);
 }
+
+int pmi_server_lost_by(struct pmi_server *server, int rank)
+{
+    char key[PMI_KEY_SIZE];
+    int lost;
+
+    snprintf(key, sizeof key, PMI_LOST_KEY, rank);
+
+    const char *value = key_store_get(&server->keys, key);
+    return value && pmi_parse_int(value, &lost) && lost >= 0 && lost < server->size &&
+                   pmi_server_awaits_finalize(server, lost)
+               ? lost
+               : -1;
+}

@@ -31,6 +31,9 @@ void pmi_server_consume(struct pmi_server *server, int rank, const char *data, s
 /* True from a rank's init until its finalize. */
 bool pmi_server_awaits_finalize(const struct pmi_server *server, int rank);
 
+/* The first peer that the rank has said it lost, if that one has not finalized; or else -1. */
+int pmi_server_lost_by(struct pmi_server *server, int rank);
+
 /* True while some ranks wait in the barrier for others. */
 bool pmi_server_in_barrier(const struct pmi_server *server);
 
