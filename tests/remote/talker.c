@@ -1,4 +1,5 @@
-/* Ranks that exchange messages and check them: in a "ring", or "all" with all. */
+/* Ranks that exchange messages and check them: in a "ring", or "all" with all. In a "crash" the
+ * last rank then exits with 3, and each other one with 1 as soon as it notices. */
 #include <mpjdev.h>
 
 #include <err.h>
@@ -6,6 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 static void check(int result)
 {
@@ -27,15 +29,28 @@ static void exchange(int rank, int size, int step)
         errx(EXIT_FAILURE, "rank %d received %d from rank %d", rank, received, from);
 }
 
+static _Noreturn void crash(int rank, int size)
+{
+    if (rank < size - 1) {
+        check(mpjdev_send_array(MPJDEV_WORLD, NULL, 0, MPJBUF_BYTE, size - 1, 1));
+        _exit(mpjdev_probe(MPJDEV_WORLD, size - 1, 1, NULL) == MPJ_EPEER ? 1 : 2);
+    }
+    for (int other = 0; other < rank; other++)
+        check(mpjdev_recv_array(MPJDEV_WORLD, NULL, 0, MPJBUF_BYTE, other, 1, NULL));
+    _exit(3);
+}
+
 int main(int argc, char **argv)
 {
     check(mpjdev_init());
 
     int rank = mpjdev_id(MPJDEV_WORLD), size = mpjdev_size(MPJDEV_WORLD);
-    int steps = argc > 1 && strcmp(argv[1], "all") == 0 ? size - 1 : 1;
+    int steps = argc > 1 && strcmp(argv[1], "ring") != 0 ? size - 1 : 1;
 
     for (int step = 1; step <= steps; step++)
         exchange(rank, size, step);
+    if (argc > 1 && strcmp(argv[1], "crash") == 0)
+        crash(rank, size);
     check(mpjdev_barrier(MPJDEV_WORLD));
     printf("%d of %d\n", rank, size);
     check(mpjdev_finish());

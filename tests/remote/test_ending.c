@@ -29,6 +29,12 @@ TEST(the_first_failure_gives_its_status_and_host_after_its_last_words)
                     "mpjexec: rank 1*far*signal 9*");
 }
 
+LOOP_TEST(a_rank_that_exits_on_seeing_a_death_is_not_blamed_for_it, 10)
+{
+    expect_one_line("$LAUNCH --host a:2,b:2 $TALKER crash", 3,
+                    "mpjexec: rank 3 on b exited with status 3*");
+}
+
 TEST(a_ranks_status_255_is_not_taken_for_a_failure_of_ssh)
 {
     expect_one_line("$LAUNCH --host far sh -c 'exit 255'", 255, "mpjexec: rank 0*status 255*");
