@@ -22,7 +22,7 @@ static void do_nothing(uv_check_t *check)
     (void)check;
 }
 
-int progress_start(bool spins)
+int progress_start(bool may_spin)
 {
     int result = uv_loop_init(&progress.loop);
 
@@ -31,7 +31,7 @@ int progress_start(bool spins)
     uv_check_init(&progress.loop, &keep_alive);
     uv_check_start(&keep_alive, do_nothing);
     lock_start();
-    progress.spins = spins;
+    progress.spins = progress.may_spin = may_spin;
     progress.driver.wake_fd = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
     progress.helper.wake_fd = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
     if (progress.driver.wake_fd < 0 || progress.helper.wake_fd < 0) {

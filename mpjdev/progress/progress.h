@@ -37,14 +37,15 @@ struct progress {
     atomic_uint heartbeat; /* moves while the application is busy in the library */
     bool has_driver;
     bool armed;
-    bool spins; /* or else yields at every look, so as not to hold up the awaited rank */
+    bool may_spin; /* the host has a core for each of its ranks */
+    bool spins;    /* or else yields at every look, so as not to hold up the awaited rank */
     struct sleeper driver, helper;
     uv_loop_t loop;
 };
 
 extern struct progress progress;
 
-int progress_start(bool spins);
+int progress_start(bool may_spin);
 void progress_stop(void);
 
 /* ---- Without the lock ---- */

@@ -14,6 +14,8 @@ enum {
     SPINS_PER_CLOCK_READ = 64,
     /* Long enough that no wait for a short message meets a system call. */
     TURN_INTERVAL_NS = 20000,
+    /* A yield that finds nobody else to run takes a tenth of this, and two switches take more. */
+    YIELD_TO_ANOTHER_NS = 3000,
     YIELDS_PER_HANDOVER = 100,
 };
 
@@ -59,6 +61,17 @@ static void fall_asleep(int timeout_ms)
     progress_disarm();
 }
 
+/* The awaited rank may be on this very core although there seem to be enough: the scheduler may
+ * have put it there, or it may be in another container. So a rank stops spinning while its yields
+ * are taken up. */
+static void yield(void)
+{
+    uint64_t before = progress.may_spin ? uv_hrtime() : 0;
+
+    sched_yield();
+    progress.spins = progress.may_spin && uv_hrtime() - before < YIELD_TO_ANOTHER_NS;
+}
+
 static void idle(struct idleness *idleness, const struct wait *wait, unsigned events_seen)
 {
     progress_flush_held();
@@ -82,10 +95,9 @@ static void idle(struct idleness *idleness, const struct wait *wait, unsigned ev
     } else if (now >= idleness->next_turn_ns) {
         idleness->next_turn_ns = now + TURN_INTERVAL_NS;
         progress_turn();
-        /* The scheduler may have put the awaited rank on this very core. */
-        sched_yield();
+        yield();
     } else if (!progress.spins) {
-        sched_yield();
+        yield();
     }
 }
 
@@ -226,7 +238,7 @@ bool wait_look(struct wait *wait)
     progress_flush_held();
     /* A caller that looks again and again is spinning too. */
     if (!is_over && !progress.spins)
-        sched_yield();
+        yield();
     return is_over;
 }
 
