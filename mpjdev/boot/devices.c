@@ -17,6 +17,7 @@ enum {
 };
 
 #define SPREAD_KEY "mpj-spread"
+#define CROWDED_MARK ",crowded"
 
 struct devices devices;
 
@@ -63,7 +64,8 @@ static const char *card_key(int rank, char key[KEY_SIZE])
 static int publish_card(void)
 {
     char key[KEY_SIZE], card[CARD_SIZE];
-    size_t length = (size_t)snprintf(card, sizeof card, "%s", own_host);
+    size_t length = (size_t)snprintf(card, sizeof card, "%s%s", own_host,
+                                     devices.is_crowded ? CROWDED_MARK : "");
 
     for (int i = 1; i < devices.count && length < sizeof card; i++)
         length += (size_t)snprintf(card + length, sizeof card - length, ",%s:%s",
@@ -106,6 +108,8 @@ static int find_out_if_spread(bool *is_spread)
     char first[CARD_SIZE], previous[CARD_SIZE];
     int result = config->rank ? read_card(0, first) : MPJ_OK;
 
+    if (config->rank && !result)
+        devices.is_crowded = strstr(first, CROWDED_MARK);
     if (config->rank && !result && !share_a_host(own_host, first) &&
         !(result = read_card(config->rank - 1, previous)) && share_a_host(previous, first))
         (void)pmi_put(pmi, SPREAD_KEY, "1"); /* Some launchers refuse all but the first. */
@@ -116,7 +120,7 @@ static int find_out_if_spread(bool *is_spread)
     return pmi->fd < 0 ? result : MPJ_OK;
 }
 
-int devices_open(struct xdev_config *job_config, struct pmi_client *job_pmi)
+int devices_open(struct xdev_config *job_config, struct pmi_client *job_pmi, bool is_crowded)
 {
     config = job_config;
     pmi = job_pmi;
@@ -126,6 +130,7 @@ int devices_open(struct xdev_config *job_config, struct pmi_client *job_pmi)
         return result;
     host_identity(own_host);
     config->spans_hosts = pmi->ranks_on_host < pmi->size;
+    devices.is_crowded = is_crowded && !config->spans_hosts;
     if ((result = open_and_publish()) || config->spans_hosts)
         return result;
 
@@ -134,6 +139,7 @@ int devices_open(struct xdev_config *job_config, struct pmi_client *job_pmi)
         return result;
     close_devices_beyond(1);
     config->spans_hosts = true;
+    devices.is_crowded = false;
     return open_and_publish();
 }
 

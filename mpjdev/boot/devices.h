@@ -13,13 +13,15 @@ struct devices {
     int count;
     struct xdev *open[MAX_DEVICES]; /* in order of preference */
     struct xdev *merging;           /* the one that may hold frames back, or NULL */
+    /* The job is on one host, with fewer cores than ranks. All ranks take rank 0's word for it. */
+    bool is_crowded;
 };
 
 extern struct devices devices;
 
 /* Opens what MPJ_DEVICE and the job call for, and trades addresses with the other ranks. It sets
  * `spans_hosts`. Both arguments must last until devices_close, which is due after a failure too. */
-int devices_open(struct xdev_config *config, struct pmi_client *pmi);
+int devices_open(struct xdev_config *config, struct pmi_client *pmi, bool is_crowded);
 void devices_close(void);
 
 /* Ends in the configuration's `opened` or `unreachable`, perhaps at once. */

@@ -67,8 +67,8 @@ static void stop_engine(void)
 
 static int start_engine(void)
 {
-    int result =
-        progress_start(settings.spin_us && pmi.ranks_on_host <= host_usable_cores(pmi.launcher));
+    bool is_crowded = pmi.ranks_on_host > host_usable_cores(pmi.launcher);
+    int result = progress_start(settings.spin_us && !is_crowded);
 
     if (result)
         return result;
@@ -90,7 +90,7 @@ static int start_engine(void)
     loans_start();
     disputes_start();
     if ((result = comms_start(pmi.rank, pmi.size)) || (result = peers_start(pmi.rank, pmi.size)) ||
-        (result = devices_open(&config, &pmi)) || (result = pool_start()) ||
+        (result = devices_open(&config, &pmi, is_crowded)) || (result = pool_start()) ||
         (result = helper_start()))
         stop_engine();
     return result;

@@ -266,8 +266,8 @@ static int host_of_member(int rank, void *group)
 
 static const struct team *team_of(struct mpjdev_group *group)
 {
-    if (!group->team)
-        group->team = team_new(group->rank, group->size, host_of_member, group);
+    if (!group->team && (group->team = team_new(group->rank, group->size, host_of_member, group)))
+        group->team->is_crowded = devices.is_crowded;
     return group->team;
 }
 

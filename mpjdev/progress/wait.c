@@ -14,6 +14,7 @@ enum {
     SPINS_PER_CLOCK_READ = 64,
     /* Long enough that no wait for a short message meets a system call. */
     TURN_INTERVAL_NS = 20000,
+    LOOKS_BEFORE_A_TURN = 6, /* where ranks take turns, even the shortest wait lasts that long */
     /* A yield that finds nobody else to run takes a tenth of this, and two switches take more. */
     YIELD_TO_ANOTHER_NS = 3000,
     YIELDS_PER_HANDOVER = 100,
@@ -92,7 +93,7 @@ static void idle(struct idleness *idleness, const struct wait *wait, unsigned ev
         /* A turn of the loop may have ended a request although no step found work. */
         if (events_seen == request_pool.events)
             fall_asleep(milliseconds_left(wait, now));
-    } else if (now >= idleness->next_turn_ns) {
+    } else if (now >= idleness->next_turn_ns && idleness->spins > LOOKS_BEFORE_A_TURN) {
         idleness->next_turn_ns = now + TURN_INTERVAL_NS;
         progress_turn();
         yield();

@@ -9,6 +9,7 @@
 enum {
     /* One rank folds everything while it would take in no more than this at a level. */
     MOST_FOR_ONE_RANK = 16 * 1024,
+    MOST_FOR_ONE_RANK_IN_A_CROWD = 128 * 1024,
     /* Beyond so many parts, their messages to each other cost more than a second step does. */
     MOST_TO_MEET = 4,
     THINNEST_SLICE = 1024,
@@ -36,7 +37,8 @@ static struct reduction reduction_of(struct plan *plan, size_t count)
     struct stretch segment =
         operand_segment(plan, count, at_most(size, MOST_SLICES_PER_SEGMENT) * THICKEST_SLICE);
     size_t items = segment.end - segment.first, bytes = items * plan->call->in.items.layout.size;
-    bool is_short = bytes * (at_most(size, TEAM_RADIX) - 1) <= MOST_FOR_ONE_RANK;
+    bool is_short = bytes * (at_most(size, TEAM_RADIX) - 1) <=
+                    (plan->team->is_crowded ? MOST_FOR_ONE_RANK_IN_A_CROWD : MOST_FOR_ONE_RANK);
 
     return (struct reduction){plan, segment, is_short ? 1 : at_most(items, bytes / THINNEST_SLICE)};
 }
