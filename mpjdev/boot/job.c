@@ -9,8 +9,8 @@
 #include "comm/comm.h"
 #include "lend/loan.h"
 #include "lend/pool.h"
+#include "p2p/matching/receive.h"
 #include "p2p/peer.h"
-#include "p2p/receive.h"
 #include "progress/helper.h"
 #include "progress/progress.h"
 

@@ -1,6 +1,6 @@
 #include "coll/dispute.h"
 
-#include "p2p/receive.h"
+#include "p2p/matching/receive.h"
 #include "p2p/send.h"
 #include "progress/progress.h"
 

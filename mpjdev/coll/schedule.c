@@ -4,7 +4,7 @@
 #include "boot/placement.h"
 #include "coll/dispute.h"
 #include "coll/steps.h"
-#include "p2p/receive.h"
+#include "p2p/matching/receive.h"
 #include "p2p/send.h"
 #include "progress/wait.h"
 

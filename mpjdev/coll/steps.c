@@ -1,7 +1,7 @@
 #include "coll/steps.h"
 
 #include "lend/pool.h"
-#include "p2p/prompt.h"
+#include "p2p/matching/prompt.h"
 #include "p2p/send.h"
 
 enum {

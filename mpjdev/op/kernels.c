@@ -17,7 +17,7 @@
 #define BOR(a, b) ((a) | (b))
 #define BXOR(a, b) ((a) ^ (b))
 
-/* Lists of X(operation, expression, element, C type), and of the signed kin of unsigned kernels. */
+/* Lists of X(operation, expression, element, C type). */
 #define LOGICAL(X, ...) \
     X(LAND, LAND, __VA_ARGS__) X(LOR, LOR, __VA_ARGS__) X(LXOR, LXOR, __VA_ARGS__)
 #define BITWISE(X, ...) \

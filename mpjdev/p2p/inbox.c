@@ -1,8 +1,8 @@
 /* Takes frames from the links, checks their form, and hands each to its protocol. A frame that
  * makes no sense ends its link, since nothing after it can be trusted. */
 #include "lend/loan.h"
+#include "p2p/matching/receive.h"
 #include "p2p/peer.h"
-#include "p2p/receive.h"
 #include "p2p/send.h"
 #include "p2p/transfer.h"
 

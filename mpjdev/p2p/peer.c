@@ -4,9 +4,9 @@
 #include "boot/devices.h"
 #include "boot/settings.h"
 #include "lend/loan.h"
-#include "p2p/receive.h"
+#include "p2p/matching/receive.h"
+#include "p2p/matching/unexpected.h"
 #include "p2p/send.h"
-#include "p2p/unexpected.h"
 #include "progress/wait.h"
 
 #include <stdarg.h>

@@ -5,7 +5,7 @@
 
 #include "comm/comm.h"
 #include "p2p/body.h"
-#include "p2p/match.h"
+#include "p2p/matching/match.h"
 
 enum request_state {
     REQUEST_FREE,

@@ -1,6 +1,6 @@
 #include "p2p/transfer.h"
 
-#include "p2p/receive.h"
+#include "p2p/matching/receive.h"
 #include "p2p/send.h"
 
 #include <stdlib.h>

@@ -3,8 +3,8 @@
 #include "boot/devices.h"
 #include "coll/dispute.h"
 #include "lend/loan.h"
+#include "p2p/matching/unexpected.h"
 #include "p2p/peer.h"
-#include "p2p/unexpected.h"
 #include "progress/descriptor.h"
 
 #include <errno.h>

@@ -4,7 +4,7 @@
 
 #include "boot/settings.h"
 #include "coll/schedule.h"
-#include "p2p/unexpected.h"
+#include "p2p/matching/unexpected.h"
 
 #include <limits.h>
 #include <sched.h>

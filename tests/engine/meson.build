@@ -1,7 +1,7 @@
 # Each test compiles in the one source that it checks, since the library hides its symbols.
 engine_parts = {
   'bulk': files('../../xdev-shm/bulk.c'),
-  'match': files('../../mpjdev/p2p/match.c'),
+  'match': files('../../mpjdev/p2p/matching/match.c'),
   'pool': files('../../mpjdev/lend/pool.c'),
   'settings': files('../../mpjdev/boot/settings.c'),
 }

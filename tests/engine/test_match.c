@@ -1,5 +1,5 @@
 /* The match queue against a naive list, both as posted receives and as unexpected messages. */
-#include "p2p/match.h"
+#include "p2p/matching/match.h"
 
 #include <stdlib.h>
 #include <suite.h>

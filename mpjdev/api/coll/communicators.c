@@ -1,6 +1,6 @@
 /* The public calls that ask about a communicator, or free it. */
 #include "api/arguments.h"
-#include "p2p/receive.h"
+#include "p2p/matching/receive.h"
 #include "progress/progress.h"
 
 int mpjdev_id(mpjdev_comm_t handle)

@@ -1,8 +1,8 @@
 /* The public calls that look for a message without receiving it. A probe is a request that is
  * never posted: it lets an arriving message pass into the unexpected queue, and looks there. */
 #include "api/arguments.h"
-#include "p2p/receive.h"
-#include "p2p/sources.h"
+#include "p2p/matching/receive.h"
+#include "p2p/matching/sources.h"
 #include "progress/wait.h"
 
 struct probe {

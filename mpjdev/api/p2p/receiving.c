@@ -1,7 +1,7 @@
 /* The public calls that receive. */
 #include "api/arguments.h"
-#include "p2p/prompt.h"
-#include "p2p/receive.h"
+#include "p2p/matching/prompt.h"
+#include "p2p/matching/receive.h"
 #include "progress/wait.h"
 
 /* A buffer is left empty and frozen, so that no stale message is read as a new one. */

@@ -1,6 +1,6 @@
 /* The public calls that end requests. */
 #include "api/arguments.h"
-#include "p2p/receive.h"
+#include "p2p/matching/receive.h"
 #include "p2p/send.h"
 #include "progress/wait.h"
 

@@ -42,8 +42,7 @@ struct team {
     struct level levels[TEAM_MAX_LEVELS]; /* the blocks that this rank is in, smallest first */
 };
 
-/* Ranks with equal host_of(rank, context), which is not negative, share a host. NULL without
- * memory. */
+/* Ranks share a host if host_of gives them the same number, 0 or more. NULL without memory. */
 struct team *team_new(int rank, int size, int (*host_of)(int rank, void *context), void *context);
 void team_free(struct team *team);
 

@@ -1,9 +1,9 @@
-#include "p2p/receive.h"
+#include "p2p/matching/receive.h"
 
 #include "lend/loan.h"
-#include "p2p/target.h"
+#include "p2p/matching/target.h"
+#include "p2p/matching/unexpected.h"
 #include "p2p/transfer.h"
-#include "p2p/unexpected.h"
 
 struct match_queue posted = MATCH_QUEUE_INIT(posted);
 static struct list reserved = LIST_INIT(reserved);

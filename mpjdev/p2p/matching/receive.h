@@ -3,10 +3,10 @@
 #ifndef MPJDEV_RECEIVE_H
 #define MPJDEV_RECEIVE_H
 
+#include "p2p/matching/sources.h"
+#include "p2p/matching/target.h"
+#include "p2p/matching/unexpected.h"
 #include "p2p/peer.h"
-#include "p2p/sources.h"
-#include "p2p/target.h"
-#include "p2p/unexpected.h"
 
 extern struct match_queue posted;
 

@@ -1,4 +1,4 @@
-#include "p2p/unexpected.h"
+#include "p2p/matching/unexpected.h"
 
 #include "boot/settings.h"
 #include "lend/loan.h"

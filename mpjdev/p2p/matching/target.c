@@ -1,4 +1,4 @@
-#include "p2p/target.h"
+#include "p2p/matching/target.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -4,7 +4,7 @@
 #ifndef MPJDEV_PROMPT_H
 #define MPJDEV_PROMPT_H
 
-#include "p2p/receive.h"
+#include "p2p/matching/receive.h"
 #include "progress/wait.h"
 
 /* About two microseconds on shared memory, for which the other links go unwatched. */

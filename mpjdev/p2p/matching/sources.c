@@ -1,6 +1,6 @@
-#include "p2p/sources.h"
+#include "p2p/matching/sources.h"
 
-#include "p2p/receive.h"
+#include "p2p/matching/receive.h"
 #include "progress/progress.h"
 
 enum {
