@@ -29,7 +29,7 @@ extern "C" {
     X(MPJ_ETIMEOUT, -11, "time limit reached")                    \
     X(MPJ_ESYSTEM, -12, "the operating system refused")           \
     X(MPJ_ELAUNCHER, -13, "the launcher cannot be used")          \
-    X(MPJ_ECANCELED, -14, "the operation was cancelled") \
+    X(MPJ_ECANCELED, -14, "the operation was cancelled")          \
     X(MPJ_EMISMATCH, -15, "the ranks disagree about a collective")
 
 #define MPJ_AS_ENUMERATOR(name, number, text) name = (number),

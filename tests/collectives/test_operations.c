@@ -136,12 +136,13 @@ static int32_t located_index(int rank, size_t i)
     }
 /* NOLINTEND(bugprone-macro-parentheses) */
 
-#define LOCATED_TYPES(X)                                                        \
-    X(INT8, int8_t)                                                             \
-    X(UINT8, uint8_t)                                                           \
-    X(INT16, int16_t)                                                           \
-    X(UINT16, uint16_t) X(INT32, int32_t) X(UINT32, uint32_t) X(INT64, int64_t) \
-        X(UINT64, uint64_t) X(FLOAT, float) X(DOUBLE, double)
+#define LOCATED_TYPES(X) \
+    X(INT8, int8_t)      \
+    X(UINT8, uint8_t)    \
+    X(INT16, int16_t)    \
+    X(UINT16, uint16_t)  \
+    X(INT32, int32_t)    \
+    X(UINT32, uint32_t) X(INT64, int64_t) X(UINT64, uint64_t) X(FLOAT, float) X(DOUBLE, double)
 
 LOCATED_TYPES(DEFINE_LOCATED_CHECK)
 
