@@ -11,6 +11,7 @@
 #include <list.h>
 #include <netinet/tcp.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 
 enum {
     /* Frames further apart than a few writes take are not a burst, and gain little by merging. */
@@ -263,10 +264,12 @@ static void tcp_arm(struct xdev *dev, enum xdev_bells bells)
 
 static struct xdev_link *make_link(struct xdev *dev, int rank, struct xdev_socket *socket, int gift)
 {
-    struct tcp_link *link = calloc(1, sizeof *link);
+    /* Not calloc, which may touch all of the queues, when most links use a page of each. */
+    struct tcp_link *link =
+        mmap(NULL, sizeof *link, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
 
     (void)gift;
-    if (!link) {
+    if (link == MAP_FAILED) {
         mpj_set_error("no memory for a TCP link");
         return NULL;
     }
@@ -290,7 +293,7 @@ static void tcp_close_link(struct xdev_link *base)
     list_remove(&link->node);
     list_remove(&link->holding_node);
     xdev_socket_close(link->socket);
-    free(link);
+    munmap(link, sizeof *link);
 }
 
 static void tcp_connect(struct xdev *dev, int rank, const char *address)

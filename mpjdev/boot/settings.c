@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 #include <mpj_error.h>
+#include <netinet/in.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -86,11 +87,14 @@ static int load_network(void)
         IF_NAMESIZE)
         return mpj_fail(MPJ_EINVAL, "MPJ_INTERFACE is \"%s\", but must be one interface's name",
                         name);
-    if (settings.first_port > settings.last_port ||
-        (!settings.first_port && settings.last_port < UINT16_MAX))
+    if (settings.first_port > settings.last_port)
         return mpj_fail(MPJ_EINVAL,
-                        "MPJ_FIRST_PORT is %zu, but must be from 1 to MPJ_LAST_PORT, which is %zu",
+                        "MPJ_FIRST_PORT is %zu, but must be at most MPJ_LAST_PORT, which is %zu",
                         settings.first_port, settings.last_port);
+    /* A range with only an end starts at the first port that needs no privilege. */
+    if (!settings.first_port && settings.last_port < UINT16_MAX)
+        settings.first_port =
+            settings.last_port < IPPORT_RESERVED ? settings.last_port : IPPORT_RESERVED;
     return MPJ_OK;
 }
 
