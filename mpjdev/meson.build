@@ -100,7 +100,9 @@ mpjdev_dep = declare_dependency(
   dependencies: mpjbuf_dep,
 )
 
-install_headers('include/mpjdev.h', 'include/mpjdev_coll.h', 'include/mpjdev_comm.h')
+install_headers(
+  'include/mpjdev.h', 'include/mpjdev_coll.h', 'include/mpjdev_comm.h', 'include/mpjdev_variable.h',
+)
 pkgconfig.generate(libmpjdev,
   description: 'Typed messages between the ranks of a job',
   requires: 'mpjbuf',

@@ -63,6 +63,17 @@ MPJ_API MPJ_MUST_USE int mpjdev_init(void);
  * Errors: MPJ_ELAUNCHER. */
 MPJ_API int mpjdev_finish(void);
 
+/* Ends the whole job, even under --keep-going, and never returns. It flushes stdout and stderr, and
+ * runs no exit handlers. mpjexec exits with the low 8 bits of `status`, or with 1 if those are 0.
+ * Outside the job it only ends this process, in the same way. */
+MPJ_API __attribute__((noreturn)) void mpjdev_abort(int status);
+
+/* Which ranks of `comm` have died, finished or are out of reach: *count is their number, and the
+ * lowest `capacity` of them go to `ranks`, in order. It connects to those that this rank has not
+ * met yet, and waits up to a second for that; one that has not answered by then counts as there. */
+MPJ_API MPJ_MUST_USE int mpjdev_gone(mpjdev_comm_t comm, int *ranks, size_t capacity,
+                                     size_t *count);
+
 /* This rank's number in `comm`, and the number of ranks; or a negative code. */
 MPJ_API int mpjdev_id(mpjdev_comm_t comm);
 MPJ_API int mpjdev_size(mpjdev_comm_t comm);
@@ -241,5 +252,6 @@ MPJ_API MPJ_MUST_USE int mpjdev_on_done(mpjdev_request_t *request, mpjdev_done_f
 
 #include <mpjdev_coll.h>
 #include <mpjdev_comm.h>
+#include <mpjdev_variable.h>
 
 #endif

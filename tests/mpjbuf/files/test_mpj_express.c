@@ -1,4 +1,4 @@
-/* Buffers that MPJ Express 0.44 wrote, from the folder that MPJ_EXPRESS_SAMPLES names. */
+/* Buffers that MPJ Express 0.44 wrote, from the folder that EXPRESS_SAMPLES names. */
 #include "sections.h"
 
 #include <float.h>
@@ -15,11 +15,11 @@ static struct {
 /* False if the test has been skipped. */
 static bool load_sample(const char *name)
 {
-    const char *folder = getenv("MPJ_EXPRESS_SAMPLES");
+    const char *folder = getenv("EXPRESS_SAMPLES");
     char path[PATH_MAX];
 
     if (!folder || !*folder) {
-        suite_skip("MPJ_EXPRESS_SAMPLES does not name a folder of buffers that MPJ Express wrote");
+        suite_skip("EXPRESS_SAMPLES does not name a folder of buffers that MPJ Express wrote");
         return false;
     }
     snprintf(path, sizeof path, "%s/%s", folder, name);
