@@ -29,6 +29,7 @@ if libuv_dep.found()
   subdir('xdev-tcp')
   subdir('mpjdev')
   subdir('mpjexec')
+  subdir('mpi')
   subdir('bench')
 endif
 subdir('examples')

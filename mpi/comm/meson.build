@@ -1,0 +1,2 @@
+mpi_sources += files()
+mpi_counted_sources += files()
