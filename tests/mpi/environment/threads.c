@@ -1,0 +1,128 @@
+/* Several threads of each rank in the library at once. */
+#include "cases.h"
+
+#include <pthread.h>
+
+enum {
+    THREADS = 4,
+    ROUNDS = 50
+};
+
+static MPI_Comm comms[THREADS];
+
+static void in_threads(void *(*work)(void *))
+{
+    pthread_t threads[THREADS];
+    int *numbers = ints(THREADS, 0, 1);
+
+    for (int i = 0; i < THREADS; i++)
+        CHECK_EQ(pthread_create(&threads[i], NULL, work, &numbers[i]), 0);
+    for (int i = 0; i < THREADS; i++)
+        pthread_join(threads[i], NULL);
+}
+
+CASE_AT(BEFORE_INIT, the_program_asks_for_every_freedom)
+{
+    thread_level = MPI_THREAD_MULTIPLE;
+}
+
+static void *deny_being_main(void *number)
+{
+    int flag;
+
+    MPI_Is_thread_main(&flag);
+    CHECK(!flag);
+    return number;
+}
+
+CASE(only_the_thread_that_called_init_is_main)
+{
+    int flag, level;
+
+    MPI_Query_thread(&level);
+    CHECK_EQ(level, MPI_THREAD_MULTIPLE);
+    CHECK_EQ(thread_level, MPI_THREAD_MULTIPLE);
+    MPI_Is_thread_main(&flag);
+    CHECK(flag);
+    in_threads(deny_being_main);
+}
+
+static void *pass_round_with_new_types(void *number)
+{
+    int tag = *(int *)number;
+
+    for (int round = 0; round < ROUNDS; round++) {
+        int out[3] = {me, 0, round}, in[2];
+        MPI_Request request;
+        MPI_Datatype type;
+
+        MPI_Type_vector(2, 1, 2, MPI_INT, &type);
+        MPI_Type_commit(&type);
+        MPI_Isend(out, 1, type, next, tag, WORLD, &request);
+        MPI_Type_free(&type);
+        MPI_Recv(in, 2, MPI_INT, previous, tag, WORLD, MPI_STATUS_IGNORE);
+        MPI_Wait(&request, MPI_STATUS_IGNORE);
+        CHECK_INTS(in, previous, round);
+    }
+    return NULL;
+}
+
+CASE(each_thread_keeps_the_order_of_its_messages)
+{
+    in_threads(pass_round_with_new_types);
+}
+
+static void *take_whatever_comes(void *number)
+{
+    int length = *(int *)number + 1, out[THREADS] = {length}, in[THREADS];
+
+    for (int round = 0; round < ROUNDS; round++) {
+        MPI_Message message;
+        MPI_Status status;
+
+        MPI_Bsend(out, length, MPI_INT, next, 0, WORLD);
+        MPI_Mprobe(MPI_ANY_SOURCE, 0, WORLD, &message, &status);
+        MPI_Mrecv(in, count_of(&status, MPI_INT), MPI_INT, &message, &status);
+        CHECK_EQ(count_of(&status, MPI_INT), in[0]);
+    }
+    return NULL;
+}
+
+CASE(threads_share_the_send_buffer_and_never_steal_a_matched_message)
+{
+    count_t size = THREADS * ROUNDS * (MPI_BSEND_OVERHEAD + THREADS * sizeof(int));
+    void *space = zeroed((size_t)size);
+
+    MPI_Buffer_attach(space, size);
+    in_threads(take_whatever_comes);
+    MPI_Buffer_detach(&space, &size);
+}
+
+static void *reduce_on_new_communicators(void *number)
+{
+    int mine = *(int *)number, sum, key, flag, *value;
+
+    for (int round = 0; round < 3; round++) {
+        MPI_Comm copy;
+
+        MPI_Comm_create_keyval(MPI_COMM_DUP_FN, MPI_COMM_NULL_DELETE_FN, &key, NULL);
+        MPI_Comm_set_attr(comms[mine], key, number);
+        MPI_Comm_dup(comms[mine], &copy);
+        MPI_Allreduce(&mine, &sum, 1, MPI_INT, MPI_SUM, copy);
+        CHECK_EQ(sum, mine * ranks);
+        MPI_Comm_get_attr(copy, key, &value, &flag);
+        CHECK(flag && value == number);
+        MPI_Comm_free(&copy);
+        MPI_Comm_free_keyval(&key);
+    }
+    return NULL;
+}
+
+CASE(threads_make_and_use_communicators_at_once)
+{
+    for (int i = 0; i < THREADS; i++)
+        MPI_Comm_dup(WORLD, &comms[i]);
+    in_threads(reduce_on_new_communicators);
+    for (int i = 0; i < THREADS; i++)
+        MPI_Comm_free(&comms[i]);
+}
