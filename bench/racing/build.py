@@ -3,13 +3,15 @@
 import os
 import shlex
 import subprocess
+import sys
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from .contenders import BENCH, BUILD, PREFIX, Contender
+from .contenders import BENCH, BUILD, FACE, OURS, PREFIX, Contender
 
 FLAGS = ("-std=c11", "-O2", "-D_GNU_SOURCE")
+INCLUDES = (f"-I{BENCH}/workloads", f"-I{BENCH}/workloads/comm")
 PAYLOAD = BENCH / "workloads/payload.c"
 PAYLOAD_OBJECT = BUILD / "payload.o"
 
@@ -48,21 +50,45 @@ def link(
     run(mpicc, "-DBENCH_MPI", *FLAGS, *arguments, rpath, OMPI_CC="cc", MPICH_CC="cc")
 
 
-def build_programs(contender: Contender, workloads: bool, packing: bool) -> None:
-    our_flags = [] if contender.mpicc else install_project()
-    if workloads:
-        sources = sorted(set(BENCH.glob("workloads/*.c")) - {PAYLOAD})
-        link(contender, our_flags, "-o", contender.program, *sources, PAYLOAD_OBJECT)
-    if packing:
+def is_current(product: Path, folder: str) -> bool:
+    """The libraries are shared, so only their headers can outdate a program."""
+    sources = [Path(__file__), *(BENCH / folder).rglob("*.[ch]")]
+    if OURS in product.name:
+        sources += PREFIX.rglob("*.h")
+    return product.exists() and all(
+        source.stat().st_mtime < product.stat().st_mtime for source in sources
+    )
+
+
+def build_programs(
+    contender: Contender, our_flags: Sequence[str], workloads: bool, packing: bool
+) -> None:
+    if contender.mpicc and not contender.mpicc.exists():
+        print(f"there is no {contender.mpicc}", file=sys.stderr)
+        return
+    if workloads and not is_current(contender.program, "workloads"):
+        sources = sorted(set(BENCH.glob("workloads/**/*.c")) - {PAYLOAD})
+        inputs = (*INCLUDES, *sources, PAYLOAD_OBJECT, "-pthread")
+        link(contender, our_flags, "-o", contender.program, *inputs)
+    if (
+        packing
+        and contender.program.name != FACE
+        and not is_current(contender.packing_program, "packing")
+    ):
         sources = sorted(BENCH.glob("packing/*.c"))
         link(contender, our_flags, "-o", contender.packing_program, *sources)
 
 
 def build(contenders: Sequence[Contender], workloads: bool, packing: bool) -> None:
     BUILD.mkdir(exist_ok=True)
-    if workloads:
+    if workloads and not is_current(PAYLOAD_OBJECT, "workloads"):
         # -O3, because at -O2 GCC leaves the fill and the check as scalar loops.
         run("cc", *FLAGS, "-O3", "-c", PAYLOAD, "-o", PAYLOAD_OBJECT)
+    flags = install_project() if any(OURS in each.name for each in contenders) else []
     libraries = {contender.program: contender for contender in contenders}.values()
     with ThreadPoolExecutor() as pool:
-        list(pool.map(lambda each: build_programs(each, workloads, packing), libraries))
+        list(
+            pool.map(
+                lambda each: build_programs(each, flags, workloads, packing), libraries
+            )
+        )

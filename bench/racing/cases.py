@@ -1,5 +1,6 @@
 """What is raced, and the target for each case."""
 
+import os
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
@@ -7,10 +8,36 @@ K = 1 << 10
 M = 1 << 20
 TRANSPORTS = ("shm", "tcp")
 
-# The setups: two bound ranks on a transport, or many unbound ones on shared memory.
-PAIRS = {"shm": "shm", "tcp": "tcp", "coll2": "shm"}
-CROWDS = {"coll8": 8, "coll64": 64}
+
+@dataclass(frozen=True)
+class Setup:
+    """Where a job runs. "hosts" is two network namespaces, with half of the ranks in each."""
+
+    transport: str
+    ranks: int = 2
+    crowded: bool = False  # ranks are not bound to cores, and peers are told to yield
+    peers: bool = True
+
+
 SCALES = {"scale2": 2, "scale32": 32, "scale256": 256}
+SURVEYED = {
+    f"{transport}{ranks}": Setup(transport, ranks, ranks > len(os.sched_getaffinity(0)))
+    for transport in (*TRANSPORTS, "hosts")
+    for ranks in (2, 3, 8)
+}
+SETUPS = {
+    "shm": Setup("shm"),
+    "tcp": Setup("tcp"),
+    "face": Setup("shm"),  # ours is the peers' source, built with mpjcc
+    "trace": Setup("shm", peers=False),  # ours with --trace, against ours without
+    "coll2": Setup("shm"),
+    "coll8": Setup("shm", 8, crowded=True),
+    "coll64": Setup("shm", 64, crowded=True, peers=False),
+    "app2": Setup("shm"),
+    "app8": Setup("shm", 8, crowded=True),
+    **{name: Setup("shm", ranks, crowded=True) for name, ranks in SCALES.items()},
+    **SURVEYED,
+}
 
 
 class Kind(Enum):
@@ -20,9 +47,11 @@ class Kind(Enum):
     WHOLE_JOB = auto()  # µs for a launch that does nothing; the target is a ratio
     CPU_SHARE = auto()  # percent of a core, measured once; the target is a ceiling
     MEMORY = auto()  # MiB for a rank, measured once; the target is a ceiling
+    ADDED = auto()  # µs as TIMED; the target is a ceiling on the ns beyond the rival
 
 
-CEILING_UNITS = {Kind.CPU_SHARE: "% CPU", Kind.MEMORY: " MiB"}
+MEASURED_ONCE = {Kind.CPU_SHARE: "% CPU", Kind.MEMORY: " MiB"}  # with their units
+CEILINGS = {**MEASURED_ONCE, Kind.ADDED: " ns"}
 
 
 @dataclass(frozen=True)
@@ -83,6 +112,11 @@ CASES = (
     Case("tcp", "fresh", 64 * K, 1.5, NEAR_64K),
     Case("tcp", "fresh", 1 * M, 1, NEAR_1M),
     Case("tcp", "fresh", 16 * M, 1, NEAR_16M),
+    Case("face", "latency", 8, 1.25, SMALL),
+    Case("face", "rate", 8, 1.7, SMALL),
+    Case("face", "unread", 1 * M, 1.7, NEAR_1M),
+    Case("face", "column", 16 * K, 1.3, (13_001, 20_011)),
+    Case("face", "allreduce", 8, 1.5, FEW_DOUBLES),
     Case("coll2", "barrier", 0, 1.5),
     Case("coll2", "allreduce", 8, 1.7, FEW_DOUBLES),
     Case("coll2", "allreduce", 8 * K, 1.3, DOUBLES_8K),
@@ -95,6 +129,13 @@ CASES = (
     Case("coll8", "allreduce", 8 * M, 1.3, DOUBLES_8M),
     Case("coll8", "bcast", 1 * M, 1.3, DOUBLES_1M),
     Case("coll8", "alltoall", 1 * K, 1.3, DOUBLES_1K),
+    *(
+        Case(setup, program, size, 1)
+        for setup in ("app2", "app8")
+        for program, sizes in (("heat", (63, 501)), ("sort", (1000, 100_000)))
+        for size in sizes
+    ),
+    Case("trace", "calls", 8, 100, kind=Kind.ADDED),
     Case("coll64", "memory", 2 * K, 4, kind=Kind.MEMORY),
     Case("shm", "start-and-finish", 0, 5, kind=Kind.WHOLE_JOB),
     Case("shm", "idle", 2000, 1, kind=Kind.CPU_SHARE),

@@ -15,7 +15,7 @@ from .contenders import Contender
 
 SAMPLE_MS = 4  # far shorter than the seconds for which cores stay put
 SAMPLE_LINE = re.compile(
-    r"^(\S+) +(\S+) (?:us|%|MiB) *(?:cache line (\S+) us before, (\S+) us after)?$",
+    r"^(\S+) +(\S+) (?:us|%|MiB) *(?:cache line (\S+) us before, (\S+) us after)?\r?$",
     re.MULTILINE,
 )
 
@@ -83,10 +83,16 @@ def time_whole_job(contender: Contender, case: Case, case_ms: int) -> list[Sampl
 def run_workloads(
     contender: Contender, cases: Sequence[Case], case_ms: int
 ) -> list[Sample]:
-    named = {case.argument: case for case in cases}
     options = ["-t", str(case_ms), "-s", str(SAMPLE_MS)]
     limit = 10 + len(cases) * (1 + 3 * case_ms / 1e3)
-    output, _ = launch(contender, [*options, *named], limit)
+    output, _ = launch(contender, [*options, *(case.argument for case in cases)], limit)
+    return samples_in(output, contender, cases)
+
+
+def samples_in(
+    output: str, contender: Contender, cases: Sequence[Case]
+) -> list[Sample]:
+    named = {case.argument: case for case in cases}
     return [
         Sample(
             named[label],

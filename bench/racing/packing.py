@@ -12,7 +12,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import ExitStack, suppress
 
-from .contenders import OURS, Contender
+from .contenders import FACE, OURS, Contender
 from .launch import LaunchError
 from .shapes import Shape
 
@@ -70,7 +70,8 @@ class PackingRace:
         # Transports play no part, so each library runs once, with its first settings.
         self.libraries: dict[str, Contender] = {}
         for contender in contenders:
-            self.libraries.setdefault(contender.program.name, contender)
+            if contender.program.name != FACE:
+                self.libraries.setdefault(contender.program.name, contender)
         self.shapes = shapes
         self.times: dict[tuple[Shape, str], Times] = defaultdict(dict)
         self.failed: list[str] = []

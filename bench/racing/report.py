@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from statistics import median
 
-from .cases import CEILING_UNITS, Case
-from .contenders import OURS, Contender
+from .cases import CEILINGS, MEASURED_ONCE, Case, Kind
+from .contenders import OURS, UNTRACED, Contender
 from .distances import Heat
 
 HEADINGS = (
@@ -27,23 +27,34 @@ def cost_cell(heat: Heat, contender: str | None) -> str:
     if contender is None or contender not in heat.costs:
         return "-"
     costs = heat.costs[contender]
-    unit = CEILING_UNITS.get(heat.case.kind, "")
+    unit = MEASURED_ONCE.get(heat.case.kind, "")
     return f"{figure(median(costs))}{unit} ({len(costs)})"
 
 
 def target_cell(case: Case) -> str:
     if case.target is None:
         return "-"
-    if case.kind in CEILING_UNITS:
-        return f"under {case.target:g}{CEILING_UNITS[case.kind]}"
+    if case.kind in CEILINGS:
+        return f"under {case.target:g}{CEILINGS[case.kind]}"
     return f"{case.target:g}x"
+
+
+def judged_cost(heat: Heat) -> float | None:
+    """What is held against a ceiling."""
+    medians = {name: median(costs) for name, costs in heat.costs.items()}
+    if heat.case.kind is not Kind.ADDED:
+        return medians.get(OURS)
+    if medians.keys() >= {OURS, UNTRACED}:
+        return 1e3 * (medians[OURS] - medians[UNTRACED])
+    return None
 
 
 def verdict(heat: Heat, ratio: float | None, peers: Sequence[str]) -> str:
     """A win over some of the peers is not called a win: an absent one might be faster."""
-    target = heat.case.target
-    if target is not None and heat.case.kind in CEILING_UNITS and OURS in heat.costs:
-        return "met" if median(heat.costs[OURS]) < target else "MISSED"
+    target, cost = heat.case.target, judged_cost(heat)
+    if target is not None and heat.case.kind in CEILINGS and cost is not None:
+        added = f", adds {cost:.0f} ns" if heat.case.kind is Kind.ADDED else ""
+        return ("met" if cost < target else "MISSED") + added
     if ratio is None:
         return "-"
     if target is not None and ratio < target:
@@ -57,7 +68,7 @@ def row(heat: Heat, peers: Sequence[str]) -> list[str]:
     present = [peer for peer in peers if peer in heat.costs]
     fastest = min(present, key=lambda peer: median(heat.costs[peer]), default=None)
     ratio = None
-    if fastest and OURS in heat.costs and heat.case.kind not in CEILING_UNITS:
+    if fastest and OURS in heat.costs and heat.case.kind not in CEILINGS:
         ratio = median(heat.costs[fastest]) / median(heat.costs[OURS])
     return [
         heat.case.name,

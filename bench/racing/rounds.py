@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Sequence
 
-from .cases import CEILING_UNITS, Case, Kind
+from .cases import MEASURED_ONCE, Case, Kind
 from .contenders import OURS, Contender
 from .distances import sort_into_heats
 from .launch import LaunchError, Sample, measure
@@ -22,7 +22,7 @@ class Race:
         self.failed: list[Contender] = []
 
     def run(self, rounds: int, extra_rounds: int) -> None:
-        repeated = [case for case in self.cases if case.kind not in CEILING_UNITS]
+        repeated = [case for case in self.cases if case.kind not in MEASURED_ONCE]
         for number in range(rounds):
             print(f"round {number + 1} of {rounds}", file=sys.stderr)
             for contender in self.contenders:

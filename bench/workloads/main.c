@@ -2,6 +2,7 @@
  * With none it only starts and finishes, which the race times from outside. */
 #include "distance.h"
 #include "sampler.h"
+#include "survey/survey.h"
 
 #include <err.h>
 #include <limits.h>
@@ -20,11 +21,14 @@ static const struct workload workloads[] = {
     {"rate", run_rate, RATE_WINDOW, NULL, PAIR, "windows of 64 messages of SIZE bytes"},
     {"match", run_match, sizeof(uint64_t), NULL, PAIR, "SIZE posted receives, met in reverse"},
     {"match-any", run_match_any_source, sizeof(uint64_t), NULL, PAIR, "match, from any source"},
+    {"calls", run_calls, 1, NULL, PAIR, "one call of a send of SIZE bytes to oneself"},
     {"idle", run_idle, 1, NULL, CPU_SHARE, "CPU used while waiting SIZE milliseconds"},
     {"barrier", run_barrier, 1, NULL, COLLECTIVE, "barrier, which needs no SIZE"},
     {"allreduce", run_allreduce, 1, NULL, COLLECTIVE, "sum of SIZE bytes of doubles"},
     {"bcast", run_bcast, 1, NULL, COLLECTIVE, "broadcast of SIZE bytes, from each rank in turn"},
     {"alltoall", run_alltoall, PER_RANK, NULL, COLLECTIVE, "SIZE bytes from each rank to each"},
+    {"heat", run_heat, 1, NULL, COLLECTIVE, "the heat equation on SIZE by SIZE cells"},
+    {"sort", run_sort, sizeof(int64_t), NULL, COLLECTIVE, "a sample sort of SIZE keys a rank"},
     {"memory", run_memory, PER_RANK, NULL, MEMORY, "the largest PSS of a rank after all-to-alls"},
     {"footprint", run_footprint, PER_RANK, NULL, MEMORY, "the same after a barrier; SIZE is 8"},
 };
@@ -33,11 +37,21 @@ enum {
     WORKLOAD_COUNT = sizeof workloads / sizeof *workloads
 };
 
+struct options {
+    struct budget budget;
+    bool in_buffers, threads;
+    const char *folder;
+};
+
 static _Noreturn void exit_with_usage(int status)
 {
-    fputs("Run on two ranks, bound to cores, with: [-t MS] [-s MS] WORKLOAD:SIZE...\n"
+    fputs("Run on two ranks, bound to cores, with: [OPTION]... WORKLOAD:SIZE...\n"
           "  -t MS      time for each case (100)\n"
           "  -s MS      time for each sample (10)\n"
+          "  -l         list the survey's operations, which are workloads too\n"
+          "  -b         run those operations on buffers\n"
+          "  -m         allow threads\n"
+          "  -f FOLDER  each rank reads more cases from FOLDER/RANK, such as a FIFO\n"
           "SIZE may end in K or M. Those from barrier on take any number of ranks:\n",
           stderr);
     for (size_t i = 0; i < WORKLOAD_COUNT; i++)
@@ -56,48 +70,95 @@ static size_t parse_number(const char *text)
     return number * scale;
 }
 
-static struct budget parse_options(int argc, char **argv)
+static struct options parse_options(int argc, char **argv)
 {
-    struct budget budget = {.per_case = 100e3, .per_sample = 10e3};
+    struct options options = {.budget = {.per_case = 100e3, .per_sample = 10e3}};
 
-    for (int option; (option = getopt(argc, argv, "ht:s:")) != -1;) {
-        if (option == 't')
-            budget.per_case = 1e3 * (double)parse_number(optarg);
-        else if (option == 's')
-            budget.per_sample = 1e3 * (double)parse_number(optarg);
-        else
+    for (int option; (option = getopt(argc, argv, "ht:s:bmlf:")) != -1;) {
+        switch (option) {
+        case 't':
+            options.budget.per_case = 1e3 * (double)parse_number(optarg);
+            break;
+        case 's':
+            options.budget.per_sample = 1e3 * (double)parse_number(optarg);
+            break;
+        case 'b':
+            options.in_buffers = true;
+            break;
+        case 'm':
+            options.threads = true;
+            break;
+        case 'f':
+            options.folder = optarg;
+            break;
+        case 'l':
+            survey_list();
+            exit(EXIT_SUCCESS);
+        default:
             exit_with_usage(option == 'h' ? EXIT_SUCCESS : EXIT_FAILURE);
+        }
     }
-    return budget;
+    return options;
 }
 
-static void run_case(const char *label, struct budget budget)
+static void run_case(const char *label, const struct options *options)
 {
-    size_t length = strcspn(label, ":");
+    const char *colon = strchr(label, ':');
+    size_t size = colon ? parse_number(colon + 1) : 1;
 
     for (const struct workload *each = workloads; each < workloads + WORKLOAD_COUNT; each++) {
-        if (strlen(each->name) != length || strncmp(label, each->name, length) != 0)
+        if (!label_names(label, each->name))
             continue;
         if ((each->kind == PAIR || each->kind == CPU_SHARE) && comm_size() != 2)
             errx(EXIT_FAILURE, "%s needs 2 ranks, not %d", label, comm_size());
-        sample_case(label, each, label[length] ? parse_number(label + length + 1) : 1, budget);
+        sample_case(label, each, size, options->budget);
         return;
     }
+    if (strstr(label, "threads/") == label && !options->threads)
+        errx(EXIT_FAILURE, "%s needs -m", label);
+    if (survey_case(label, size, options->in_buffers, options->budget))
+        return;
     warnx("'%s' is not WORKLOAD:SIZE", label);
     exit_with_usage(EXIT_FAILURE);
+}
+
+static void say_ready(void)
+{
+    comm_barrier();
+    if (comm_rank() == 0)
+        puts("ready");
+    fflush(stdout);
+}
+
+/* Between cases every rank sleeps in a read, outside the library, so that several jobs can stay up
+ * and take turns on the same cores. */
+static void run_cases_as_asked(const struct options *options)
+{
+    char path[PATH_MAX], label[128];
+
+    snprintf(path, sizeof path, "%s/%d", options->folder, comm_rank());
+    FILE *asked = fopen(path, "re");
+
+    if (!asked)
+        err(EXIT_FAILURE, "%s", path);
+    for (say_ready(); fscanf(asked, "%127s", label) == 1; say_ready())
+        run_case(label, options);
+    fclose(asked);
 }
 
 int main(int argc, char **argv)
 {
     static char output[1 << 20];
-    struct budget budget = parse_options(argc, argv);
+    struct options options = parse_options(argc, argv);
 
-    comm_init();
+    comm_init(options.threads);
     setvbuf(stdout, output, _IOFBF, sizeof output); /* one write for each case */
-    if (optind < argc && comm_size() == 2)
+    if ((optind < argc || options.folder) && comm_size() == 2)
         distance_open();
     for (int i = optind; i < argc; i++)
-        run_case(argv[i], budget);
+        run_case(argv[i], &options);
+    if (options.folder)
+        run_cases_as_asked(&options);
     comm_finish();
     return EXIT_SUCCESS;
 }

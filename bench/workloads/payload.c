@@ -73,3 +73,48 @@ void payload_check_column(const uint8_t *matrix, size_t rows, size_t row_size, u
         if (memcmp(matrix + i * row_size, &word, sizeof word) != 0)
             errx(EXIT_FAILURE, "row %zu of column %" PRIu64 " is not what was sent", i, serial);
 }
+
+/* The ramps count in an int, which AVX2 can turn into doubles. */
+VECTORISED static void fill_ramp(double *values, int count, double first, double step)
+{
+    for (int i = 0; i < count; i++)
+        values[i] = first + i * step;
+}
+
+VECTORISED static uint64_t wrong_bits_in_ramp(const double *values, int count, double first,
+                                              double step)
+{
+    uint64_t wrong = 0;
+
+    for (int i = 0; i < count; i++) {
+        double value = first + i * step;
+        uint64_t wanted, found;
+
+        memcpy(&wanted, &value, sizeof wanted);
+        memcpy(&found, &values[i], sizeof found);
+        wrong |= found ^ wanted;
+    }
+    return wrong;
+}
+
+VECTORISED static void add(const double *terms, double *sums, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        sums[i] += terms[i];
+}
+
+void payload_fill_ramp(double *values, size_t count, double first, double step)
+{
+    fill_ramp(values, (int)count, first, step);
+}
+
+void payload_check_ramp(const double *values, size_t count, double first, double step)
+{
+    if (wrong_bits_in_ramp(values, (int)count, first, step))
+        errx(EXIT_FAILURE, "%zu doubles do not run from %g in steps of %g", count, first, step);
+}
+
+void payload_add(const double *terms, double *sums, size_t count)
+{
+    add(terms, sums, count);
+}

@@ -12,8 +12,7 @@
 #include <string.h>
 
 enum {
-    MAX_SAMPLES = 4096,
-    PAGE = 4096
+    MAX_SAMPLES = 4096
 };
 
 struct sample {
@@ -29,7 +28,7 @@ static size_t as_rank_0_says(size_t value)
     return value;
 }
 
-static uint8_t *new_array(size_t size)
+void *new_array(size_t size)
 {
     void *array;
 
@@ -37,6 +36,20 @@ static uint8_t *new_array(size_t size)
         errx(EXIT_FAILURE, "no memory for an array of %zu bytes", size);
     explicit_bzero(array, size); /* takes the page faults now */
     return array;
+}
+
+double start_together(void)
+{
+    comm_barrier();
+    return now_us();
+}
+
+double time_until_all_end(double start)
+{
+    double own[2] = {now_us(), -start}, most[2];
+
+    comm_iallreduce(own, most, 2, COMM_DOUBLE, COMM_MAX, NULL);
+    return most[0] + most[1];
 }
 
 static struct trial open_trial(const struct workload *workload, size_t size)
@@ -69,16 +82,16 @@ static void close_trial(const struct workload *workload, struct trial *trial)
 }
 
 /* Returns how many repeats fill a sample. */
-static size_t warm_up(const struct workload *workload, struct trial *trial, struct budget budget)
+static size_t warm_up(workload_fn *run, struct trial *trial, struct budget budget)
 {
-    workload->run(trial, 1); /* the first run may connect, or check more than the rest */
+    run(trial, 1); /* the first run may connect, or check more than the rest */
     double deadline = now_us() + budget.per_case / 5;
     size_t repeats = 1;
 
     do {
         double start = now_us();
 
-        workload->run(trial, repeats);
+        run(trial, repeats);
         double fitting = (double)repeats * budget.per_sample / (now_us() - start);
 
         repeats = as_rank_0_says((size_t)fitting + 1);
@@ -86,13 +99,12 @@ static size_t warm_up(const struct workload *workload, struct trial *trial, stru
     return repeats;
 }
 
-static struct sample take_sample(const struct workload *workload, struct trial *trial,
-                                 size_t repeats)
+static struct sample take_sample(workload_fn *run, struct trial *trial, size_t repeats)
 {
     struct sample sample;
 
     sample.line_before = trial->ranks == 2 ? distance_measure() : 0;
-    sample.cost = workload->run(trial, repeats);
+    sample.cost = run(trial, repeats);
     sample.line_after = trial->ranks == 2 ? distance_measure() : 0;
     return sample;
 }
@@ -110,20 +122,27 @@ static void print_samples(const char *label, const char *unit, const struct samp
     fflush(stdout);
 }
 
-void sample_case(const char *label, const struct workload *workload, size_t size,
-                 struct budget budget)
+void sample_trial(const char *label, workload_fn *run, enum workload_kind kind, struct trial *trial,
+                  struct budget budget)
 {
     static struct sample samples[MAX_SAMPLES];
-    bool runs_once = workload->kind == CPU_SHARE || workload->kind == MEMORY;
-    struct trial trial = open_trial(workload, size);
-    size_t repeats = runs_once ? 1 : warm_up(workload, &trial, budget);
+    bool runs_once = kind == CPU_SHARE || kind == MEMORY;
+    size_t repeats = runs_once ? 1 : warm_up(run, trial, budget);
     double deadline = runs_once ? 0 : now_us() + budget.per_case;
     size_t count = 0;
 
     do
-        samples[count++] = take_sample(workload, &trial, repeats);
+        samples[count++] = take_sample(run, trial, repeats);
     while (as_rank_0_says(now_us() < deadline) && count < MAX_SAMPLES);
-    if (trial.rank == 0)
-        print_samples(label, units[workload->kind], samples, count);
+    if (trial->rank == 0)
+        print_samples(label, units[kind], samples, count);
+}
+
+void sample_case(const char *label, const struct workload *workload, size_t size,
+                 struct budget budget)
+{
+    struct trial trial = open_trial(workload, size);
+
+    sample_trial(label, workload->run, workload->kind, &trial, budget);
     close_trial(workload, &trial);
 }

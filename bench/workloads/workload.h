@@ -8,6 +8,7 @@
 #include <stdbool.h>
 
 enum {
+    PAGE = 4096,
     PER_RANK = 0, /* as an array_scale, the number of ranks */
     RATE_WINDOW = 64,
     ROW_LENGTH = 5, /* doubles in a row of the matrix whose column is exchanged */
@@ -43,6 +44,18 @@ struct workload {
     const char *summary;
 };
 
+/* Zeroed and aligned to a page. The caller frees it. */
+void *new_array(size_t size);
+
+/* Every rank calls both. The second gives the microseconds from the first rank's start to the last
+ * one's end, which takes in no barrier. All must read one machine's clock. */
+double start_together(void);
+double time_until_all_end(double start);
+
+/* In targets/. */
+workload_fn run_calls;                                           /* calls.c */
+workload_fn run_heat;                                            /* heat.c */
+workload_fn run_sort;                                            /* sort.c */
 workload_fn run_fresh, run_buffer, run_lent, run_unread;         /* ping_pong.c */
 workload_fn run_rate, run_match, run_match_any_source;           /* many_pending.c */
 workload_fn run_column;                                          /* column.c */

@@ -1,0 +1,1 @@
+"""Turns results into the tables and the plot of docs/performance.md."""

@@ -1,0 +1,1 @@
+"""The survey: every operation against the fastest peer, in many short turns."""
