@@ -94,6 +94,12 @@ MPJ_API MPJ_MUST_USE int mpjbuf_type_resized(mpjbuf_type_t old, ptrdiff_t lower_
 /* A new handle for the same layout. */
 MPJ_API MPJ_MUST_USE int mpjbuf_type_dup(mpjbuf_type_t old, mpjbuf_type_t *type);
 
+/* The same layout, with each item one value that has no element type, such as a long double. Its
+ * elements are MPJBUF_PACKED. A struct is padded for `alignment`, which is a power of two, or 0 for
+ * that of `old`. */
+MPJ_API MPJ_MUST_USE int mpjbuf_type_opaque(mpjbuf_type_t old, size_t alignment,
+                                            mpjbuf_type_t *type);
+
 /* Gives up the handle. Transfers that use the type, and types made from it, are not affected.
  * NULL and element types are ignored. */
 MPJ_API void mpjbuf_type_free(mpjbuf_type_t type);
@@ -109,6 +115,10 @@ MPJ_API int mpjbuf_type_bounds(mpjbuf_type_t type, ptrdiff_t *lower_bound, ptrdi
 /* From the lowest byte that an item uses to the highest, whatever its bounds; 0 and 0 if none. */
 MPJ_API int mpjbuf_type_true_bounds(mpjbuf_type_t type, ptrdiff_t *lower_bound, ptrdiff_t *extent);
 
+/* How many whole values lie in the first `size` bytes of packed items, and the bytes left over. A
+ * value is an element of the type that a constructor was given for it, or an opaque item. */
+MPJ_API int mpjbuf_type_values(mpjbuf_type_t type, size_t size, size_t *values, size_t *left_over);
+
 typedef enum {
     MPJBUF_MADE_NAMED, /* an element type */
     MPJBUF_MADE_CONTIGUOUS,
@@ -122,7 +132,8 @@ typedef enum {
     MPJBUF_MADE_SUBARRAY,
     MPJBUF_MADE_DARRAY,
     MPJBUF_MADE_RESIZED,
-    MPJBUF_MADE_DUP
+    MPJBUF_MADE_DUP,
+    MPJBUF_MADE_OPAQUE
 } mpjbuf_constructor_t;
 
 /* A constructor, and how many arguments of each kind it was given. Arrays count in full. */

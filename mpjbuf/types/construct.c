@@ -10,6 +10,19 @@ int mpjbuf_type_dup(mpjbuf_type_t old, mpjbuf_type_t *type)
     return mpjb_type_finish(&builder, &recipe, mpjb_type_form(old), type);
 }
 
+int mpjbuf_type_opaque(mpjbuf_type_t old, size_t alignment, mpjbuf_type_t *type)
+{
+    struct recipe recipe = {MPJBUF_MADE_OPAQUE, {{&alignment, 1}}, NULL, 0, &old, 1};
+    struct builder builder = mpjb_type_begin(&recipe);
+    struct form form = mpjb_type_form(old);
+
+    if (alignment & (alignment - 1) || alignment > PTRDIFF_MAX)
+        builder_fail(&builder, MPJ_EINVAL, "%zu bytes cannot be an alignment", alignment);
+    form.element = MPJBUF_PACKED;
+    form.alignment = alignment ? alignment : form.alignment;
+    return mpjb_type_finish(&builder, &recipe, form, type);
+}
+
 int mpjbuf_type_resized(mpjbuf_type_t old, ptrdiff_t lower_bound, ptrdiff_t extent,
                         mpjbuf_type_t *type)
 {

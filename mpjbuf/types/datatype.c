@@ -115,6 +115,7 @@ static int type_new(struct node *nodes, const struct recipe *recipe, const struc
                                   .envelope = envelope,
                                   .references = 1};
     record(*type, recipe);
+    (*type)->values = mpjb_type_count_values(*type);
     return MPJ_OK;
 }
 

@@ -12,6 +12,7 @@
 struct mpjbuf_type {
     struct items items;
     size_t elements;   /* in one item */
+    size_t values;     /* in one item, as mpjbuf_type_values counts them */
     size_t most_items; /* whose size and offsets fit a ptrdiff_t */
     struct form form;
 
@@ -76,6 +77,9 @@ struct form mpjb_type_form(mpjbuf_type_t type);
 /* Makes the datatype, or frees what the builder has and returns its failure. */
 int mpjb_type_finish(struct builder *builder, const struct recipe *recipe, struct form form,
                      mpjbuf_type_t *type);
+
+/* The values in one item, from its recorded arguments (values.c). */
+size_t mpjb_type_count_values(mpjbuf_type_t type);
 
 /* ---- For buffers (select.c) ---- */
 

@@ -4,6 +4,14 @@
 
 _Static_assert(sizeof(mpjdev_status_t) == 64, "a status has a fixed size");
 
+/* Whether its items can lie at address 0, since nothing is ever mapped in the first page. */
+static bool holds_addresses(mpjbuf_type_t type)
+{
+    ptrdiff_t lowest;
+
+    return !mpjbuf_type_true_bounds(type, &lowest, NULL) && lowest >= 4096;
+}
+
 int check_array(const void *data, size_t count, mpjbuf_type_t type, mpjbuf_layout_t *layout)
 {
     if (type == MPJBUF_BLOB)
@@ -14,7 +22,7 @@ int check_array(const void *data, size_t count, mpjbuf_type_t type, mpjbuf_layou
         return result;
 
     size_t elements = count * layout->size >> __builtin_ctzl(mpjbuf_element_size(layout->element));
-    if (!data && elements)
+    if (!data && elements && !holds_addresses(type))
         return mpj_fail(MPJ_EINVAL, "the array of %zu %s is NULL", elements,
                         mpjbuf_type_name(layout->element));
     if (elements > mpjbuf_count_limit(MPJBUF_HOST_ORDER))
@@ -46,4 +54,20 @@ void status_of_request(const struct mpjdev_request *request, mpjdev_status_t *st
     if (request->is_receive || (request->error == MPJ_EPEER && request->peer))
         status->source = comm_from_world(request->comm, request->peer->rank);
     status->error = request->error;
+}
+
+static _Thread_local mpjdev_comm_t last_error_comm;
+
+int report_failure(const struct mpjdev_request *request)
+{
+    if (request->comm == &comms.world)
+        last_error_comm = MPJDEV_WORLD;
+    else
+        last_error_comm = request->comm == &comms.self ? MPJDEV_SELF : request->comm;
+    return request_report_error(request);
+}
+
+mpjdev_comm_t mpjdev_last_error_comm(void)
+{
+    return last_error_comm;
 }

@@ -114,10 +114,13 @@ static inline void status_of_message(mpjdev_status_t *status, int source, int ta
 
 void status_of_request(const struct mpjdev_request *request, mpjdev_status_t *status);
 
+/* Makes the request's error and communicator this thread's last, and gives the code. */
+int report_failure(const struct mpjdev_request *request) __attribute__((cold));
+
 /* With the lock: frees a request that is done, and gives its result. */
 static inline int conclude(struct mpjdev_request *request, mpjdev_status_t *status)
 {
-    int result = request->error ? request_report_error(request) : MPJ_OK;
+    int result = request->error ? report_failure(request) : MPJ_OK;
 
     if (status)
         status_of_request(request, status);

@@ -91,7 +91,8 @@ MPJ_API MPJ_MUST_USE int mpjdev_buffer_new(size_t capacity_hint, mpjbuf_t **buf)
 MPJ_API MPJ_MUST_USE int mpjdev_send(mpjdev_comm_t comm, const mpjbuf_t *buf, int dest, int tag);
 
 /* Sends `count` items of any element type or datatype as one section. The datatype may be freed
- * while a request uses it. MPJ_ETYPE for MPJBUF_BLOB, which needs a buffer. */
+ * while a request uses it. An array may be NULL if its datatype's displacements are addresses.
+ * MPJ_ETYPE for MPJBUF_BLOB, which needs a buffer. */
 MPJ_API MPJ_MUST_USE int mpjdev_send_array(mpjdev_comm_t comm, const void *data, size_t count,
                                            mpjbuf_type_t type, int dest, int tag);
 
@@ -215,6 +216,18 @@ MPJ_API MPJ_MUST_USE int mpjdev_wait_some(mpjdev_request_t *requests, size_t cou
                                           size_t *indexes, mpjdev_status_t *statuses);
 MPJ_API MPJ_MUST_USE int mpjdev_test_some(mpjdev_request_t *requests, size_t count, size_t *ended,
                                           size_t *indexes, mpjdev_status_t *statuses);
+
+/* Finds up to `most` requests that are done, and ends none. Their number goes to *found, and their
+ * places to `indexes`. If it `waits`, it finds none only if all are null. */
+MPJ_API MPJ_MUST_USE int mpjdev_find_done(const mpjdev_request_t *requests, size_t count,
+                                          bool waits, size_t most, size_t *found, size_t *indexes);
+
+/* mpjdev_test, but the request stays the caller's, and must still be ended. */
+MPJ_API MPJ_MUST_USE int mpjdev_peek(mpjdev_request_t request, bool *done, mpjdev_status_t *status);
+
+/* The communicator of the operation whose failure a wait, a test or a receive last returned on this
+ * thread; NULL before the first. It may have been freed since. */
+MPJ_API mpjdev_comm_t mpjdev_last_error_comm(void);
 
 /* Withdraws a receive that is not matched yet, or a send that its receiver has not taken. The
  * request must still be ended: with MPJ_ECANCELED if nothing was moved, and otherwise as usual.

@@ -196,6 +196,48 @@ int mpjdev_test_any(mpjdev_request_t *requests, size_t count, size_t *index,
     return end_any(requests, count, wait_look, index, status);
 }
 
+/* ---- Without ending ---- */
+
+int mpjdev_find_done(const mpjdev_request_t *requests, size_t count, bool waits, size_t most,
+                     size_t *found, size_t *indexes)
+{
+    if (check_output(found, "number found") || (count && check_output(indexes, "indexes")))
+        return MPJ_EINVAL;
+    *found = 0;
+
+    int result = enter_with(requests, count);
+    if (result)
+        return result;
+    /* A look makes progress for all, or one that is done and never ended would starve the rest. */
+    if (count)
+        (waits ? wait_until_over : wait_look)(&(struct wait_on_array){
+            {.is_over = waits ? some_are_done : all_are_done}, requests, requests + count}
+                                                   .wait);
+    for (size_t i = 0; i < count && *found < most; i++)
+        if (requests[i] && !is_running(requests[i]))
+            indexes[(*found)++] = i;
+    progress_leave();
+    return MPJ_OK;
+}
+
+int mpjdev_peek(mpjdev_request_t request, bool *done, mpjdev_status_t *status)
+{
+    int result = check_output(done, "answer");
+
+    if (result || (result = enter_with(&request, 1)))
+        return result;
+    *done =
+        wait_look(&(struct wait_on_array){{.is_over = all_are_done}, &request, &request + 1}.wait);
+    status_of_nothing(status, MPJ_OK);
+    if (*done && request_is_real(request) && !(result = check_still_held(request))) {
+        if (status)
+            status_of_request(request, status);
+        result = request->error ? report_failure(request) : MPJ_OK;
+    }
+    progress_leave();
+    return result;
+}
+
 /* ---- Without waiting ---- */
 
 int mpjdev_cancel(mpjdev_request_t request)

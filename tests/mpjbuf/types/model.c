@@ -260,6 +260,7 @@ static void draw_call(struct model *model, struct call *call, struct model *cons
     case MPJBUF_MADE_RESIZED:
         draw_resized(model, call, olds[0], seed);
         break;
+    case MPJBUF_MADE_OPAQUE:
     case MPJBUF_MADE_DUP:
         add_block(model, olds[0], 1, 0);
         ASSERT_OK(mpjbuf_type_dup(olds[0]->type, &model->type));
