@@ -1,10 +1,39 @@
 mpi_include = include_directories('include')
 
 mpi_sources = files(
+  'core/attributes.c',
+  'core/call.c',
   'core/communicator.c',
+  'core/errors.c',
+  'core/handlers.c',
+  'env/caching.c',
+  'env/host.c',
+  'env/info.c',
+  'env/integers.c',
+  'env/job.c',
+  'p2p/buffered.c',
+  'p2p/persistent.c',
+  'p2p/probing.c',
+  'requests/arrays.c',
+  'requests/ending.c',
+  'requests/generalized.c',
+  'requests/status.c',
+  'tools/control.c',
+  'tools/performance.c',
+  'tools/tools.c',
+  'types/datatype.c',
+  'types/external.c',
+  'types/layout.c',
+  'types/predefined.c',
+  'types/recipe.c',
 )
 # These are compiled twice: with int counts, and as the _c forms (see core/call.h).
-mpi_counted_sources = []
+mpi_counted_sources = files(
+  'p2p/transfers.c',
+  'requests/counts.c',
+  'types/constructors.c',
+  'types/packing.c',
+)
 subdir('coll')
 subdir('comm')
 
@@ -23,6 +52,7 @@ mpi_libdir = get_option('prefix') / get_option('libdir') / 'mpj'
 mpi_includedir = get_option('prefix') / get_option('includedir') / 'mpj'
 
 libmpi = shared_library('mpi_abi', mpi_sources, mpi_counted_sources,
+  c_args: '-DMPJ_VERSION="@0@"'.format(meson.project_version()),
   link_whole: mpi_large_forms,
   soversion: 1,
   install: true,
@@ -37,4 +67,12 @@ install_headers(
   'include/mpi_constants.h', 'include/mpi_datatypes.h', 'include/mpi_environment.h',
   'include/mpi_messages.h',
   subdir: 'mpj',
+)
+
+configure_file(
+  input: 'mpjcc.in',
+  output: 'mpjcc',
+  configuration: {'includedir': mpi_includedir, 'libdir': mpi_libdir},
+  install_dir: get_option('bindir'),
+  install_mode: 'rwxr-xr-x',
 )

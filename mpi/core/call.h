@@ -31,16 +31,23 @@
     result P##name(__VA_ARGS__)
 #define CALL(name, ...) CALL_GIVING(int, name, __VA_ARGS__)
 
+/* Makes a call a second name for one that this file defines. */
+#define SAME_CALL(name, as)                                            \
+    extern __typeof__(P##as)(P##name) __attribute__((alias("P" #as))); \
+    extern __typeof__(P##as)(name) __attribute__((weak, alias("P" #as)))
+
 /* A file that meson.build lists in mpi_counted_sources is compiled twice, so that each COUNTED_CALL
  * gives both MPI_X and MPI_X_c. All else in such a file is static. */
 #ifdef LARGE_COUNTS
 #define COUNTED_CALL(name, ...) CALL(name##_c, __VA_ARGS__)
+#define SAME_COUNTED_CALL(name, as) SAME_CALL(name##_c, as##_c)
 typedef MPI_Count count_t;
 typedef MPI_Aint place_t;  /* a displacement in a collective */
 typedef MPI_Count bytes_t; /* a displacement or an extent in a datatype */
 #define COUNT_MAX INT64_MAX
 #else
 #define COUNTED_CALL(name, ...) CALL(name, __VA_ARGS__)
+#define SAME_COUNTED_CALL(name, as) SAME_CALL(name, as)
 typedef int count_t;
 typedef int place_t;
 typedef MPI_Aint bytes_t;
@@ -91,8 +98,17 @@ static inline int check_count(MPI_Count count)
 #define ANSWER(pointer, value) \
     (check_pointer(pointer, #pointer) ? MPI_ERR_ARG : (*(pointer) = (value), MPI_SUCCESS))
 
+/* A size as a count_t, which is MPI_UNDEFINED if it does not fit. */
+static inline count_t count_or_undefined(size_t size)
+{
+    return size <= COUNT_MAX ? (count_t)size : MPI_UNDEFINED;
+}
+
 /* Copies as much of `text` as fits `room` bytes with a NUL, and gives the length of that. */
 int answer_text(const char *text, char *to, size_t room, int *length);
+
+/* Makes a result of what one of the program's functions returned. */
+int result_of_callback(int code, const char *callback);
 
 static inline int fail_for_memory(const char *what)
 {

@@ -7,6 +7,8 @@
 
 #include "core/attributes.h"
 
+#include <mpjbuf_ext.h>
+
 #include <stdatomic.h>
 
 struct MPI_ABI_Datatype {
