@@ -218,3 +218,46 @@ TEST(a_list_may_reach_from_static_memory_to_the_stack)
     ck_assert_str_eq(near, "2yz");
     mpjbuf_type_free(type);
 }
+
+/* Items of a 16-byte value that is aligned to its size, and then three int16. */
+static mpjbuf_type_t wide_and_narrow(void)
+{
+    mpjbuf_type_t bytes, wide, both;
+
+    ASSERT_OK(mpjbuf_type_contiguous(16, MPJBUF_BYTE, &bytes));
+    ASSERT_FAILS(mpjbuf_type_opaque(bytes, 12, &wide), MPJ_EINVAL, "12 bytes");
+    ASSERT_OK(mpjbuf_type_opaque(bytes, 16, &wide));
+    ck_assert_str_eq(mpjbuf_type_name(wide), "packed");
+    ASSERT_OK(mpjbuf_type_struct(3, (size_t[]){1, 0, 3}, (ptrdiff_t[]){0, 16, 16},
+                                 (mpjbuf_type_t[]){wide, MPJBUF_DOUBLE, MPJBUF_INT16}, &both));
+    mpjbuf_type_free(bytes);
+    mpjbuf_type_free(wide);
+    return both;
+}
+
+TEST(a_struct_is_padded_for_an_opaque_value)
+{
+    mpjbuf_type_t type = wide_and_narrow();
+    ptrdiff_t extent;
+
+    ASSERT_OK(mpjbuf_type_bounds(type, NULL, &extent));
+    ck_assert_int_eq(extent, 32);
+    mpjbuf_type_free(type);
+}
+
+TEST(values_are_counted_up_to_any_byte)
+{
+    const size_t widths[] = {16, 2, 2, 2};
+    mpjbuf_type_t item = wide_and_narrow(), type;
+    size_t whole = 0, start = 0, values, left_over;
+
+    ASSERT_OK(mpjbuf_type_vector(3, 2, 5, item, &type));
+    for (size_t size = 0; size < 400; size++) {
+        if (size == start + widths[whole % 4])
+            start += widths[whole++ % 4];
+        ASSERT_OK(mpjbuf_type_values(type, size, &values, &left_over));
+        ck_assert(values == whole && left_over == size - start);
+    }
+    mpjbuf_type_free(item);
+    mpjbuf_type_free(type);
+}
