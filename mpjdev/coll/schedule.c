@@ -3,6 +3,7 @@
 #include "api/arguments.h"
 #include "boot/placement.h"
 #include "coll/dispute.h"
+#include "coll/lists.h"
 #include "coll/steps.h"
 #include "p2p/matching/receive.h"
 #include "p2p/send.h"
@@ -25,21 +26,19 @@ static size_t kept_count, kept_scratch;
 
 /* ---- What a call holds on to ---- */
 
-static void for_each_type(const struct side *side, int ranks, void (*action)(mpjbuf_type_t))
+static void for_each_type(const struct side *side, void (*action)(mpjbuf_type_t))
 {
     if (side->items.type)
         action(side->items.type);
-    for (int rank = 0; side->parts.types && rank < ranks; rank++)
-        action(side->parts.types[rank]);
+    for (int part = 0; side->parts.types && part < side->part_count; part++)
+        action(side->parts.types[part]);
 }
 
 /* The user may free these while a nonblocking call runs. */
 static void hold_arguments(const struct schedule *schedule, bool holds)
 {
-    for_each_type(&schedule->call.in, schedule->comm->size,
-                  holds ? mpjbuf_type_retain : mpjbuf_type_free);
-    for_each_type(&schedule->call.out, schedule->comm->size,
-                  holds ? mpjbuf_type_retain : mpjbuf_type_free);
+    for_each_type(&schedule->call.in, holds ? mpjbuf_type_retain : mpjbuf_type_free);
+    for_each_type(&schedule->call.out, holds ? mpjbuf_type_retain : mpjbuf_type_free);
     (holds ? op_retain : mpjdev_op_free)(schedule->call.fold.op);
 }
 
@@ -57,6 +56,7 @@ static void free_oldest_kept(void)
         kept.previous); /* NOLINT(clang-analyzer-unix.Malloc): a freed one has left the list */
 
     plan_free(&schedule->plan);
+    free(schedule->lists);
     free(schedule);
 }
 
@@ -76,6 +76,8 @@ static void finish(struct schedule *schedule)
     schedule->is_planned = !schedule->plan.pass && !schedule->outcome->error;
     request_complete(schedule->outcome);
     if (!schedule->is_blocking) {
+        if (schedule->call.on_end)
+            schedule->call.on_end(schedule->call.context, schedule->outcome->error);
         hold_arguments(schedule, false);
         keep(schedule);
     }
@@ -338,7 +340,10 @@ int schedule_start(struct mpjdev_comm *comm, const struct call *call, mpjdev_req
         schedule->plan.team = comm->group->team;
         schedule->plan.call = &schedule->call;
         schedule->plan.pass = schedule->plan.step_count = 0;
-        result = launch(schedule, comm, handle);
+        if (handle && (result = lists_copy(&schedule->call, &schedule->lists)))
+            keep(schedule);
+        else
+            result = launch(schedule, comm, handle);
     }
     progress_leave();
     return result;

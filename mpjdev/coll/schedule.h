@@ -16,6 +16,7 @@ enum {
 struct schedule {
     struct list node; /* among the running, or the kept */
     struct call call;
+    void *lists; /* see lists.h */
     struct plan plan;
     struct mpjdev_comm *comm;
     uint64_t number; /* among the communicator's collectives */

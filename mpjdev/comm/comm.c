@@ -120,6 +120,8 @@ int comm_new(uint64_t id, struct mpjdev_group *group, struct mpjdev_group *other
         set_up(*comm, id, group, others);
         (*comm)->both = both;
         (*comm)->references = 1;
+        if (both)
+            both->inter = *comm;
     } else if (both) {
         comm_release(both);
     }
@@ -139,7 +141,9 @@ void comm_release(struct mpjdev_comm *comm)
 {
     if (!comm->references || --comm->references)
         return;
-    if (comm->both)
+    if (comm->both) {
+        comm->both->inter = NULL;
         comm_release(comm->both);
+    }
     take_down(comm);
 }

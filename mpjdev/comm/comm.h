@@ -28,11 +28,13 @@ struct mpjdev_comm {
     struct mpjdev_group *others; /* whose ranks a send names: `group`, unless there are two */
     struct mpjdev_group *group;
     struct mpjdev_comm *both; /* an intercommunicator's two groups as one, for its own upkeep */
+    uint64_t agreed_ids[2];   /* where mpjdev_comm_idup's ranks find its id, and that of `both` */
     bool is_open;             /* the user holds its handle */
 
     /* With the lock. */
     size_t references; /* the user's and its requests'; not counted for the predefined two */
     struct list node;
+    struct mpjdev_comm *inter; /* whose `both` it is, while that lasts; or NULL */
     bool has_met_everyone;
     bool in_collective;
     uint64_t collectives; /* how many have begun here */
@@ -102,6 +104,13 @@ static inline int comm_check_rank(const struct mpjdev_comm *comm, int rank, cons
         return MPJ_OK;
     return mpj_fail(MPJ_EINVAL, "the %s is rank %d, but the communicator has ranks 0 to %d", role,
                     rank, comm->size - 1);
+}
+
+static inline int comm_check_one_group(const struct mpjdev_comm *comm, const char *what)
+{
+    if (!comm->both)
+        return MPJ_OK;
+    return mpj_fail(MPJ_EINVAL, "%s needs one group; merge the intercommunicator first", what);
 }
 
 static inline int comm_to_world(const struct mpjdev_comm *comm, int rank)

@@ -2,14 +2,20 @@
  *
  * Every rank of `comm` makes the same calls in the same order, with the same root, operation and
  * number of elements. One thread at a time does so; a second gets MPJ_ESTATE. Collectives never
- * meet point-to-point messages. An intercommunicator has only the barrier, over both its groups.
+ * meet point-to-point messages.
  *
  * Counts are items of the datatype. Arguments that only the root uses are ignored elsewhere.
  * Passing the same pointer as `in` and `out` works in place; otherwise they may not overlap.
  *
+ * On an intercommunicator, data crosses: a rank gets the other group's parts, or their reduction,
+ * and an array has a part for each rank of the other group. Only a reduce-scatter's parts are for
+ * one's own, with the same total in both. The root gives MPJDEV_ROOT as `root`, the rest of its
+ * group MPJDEV_NO_RANK, and the other group its rank. A barrier waits for both groups. There is no
+ * scan and no exchange with neighbours, and nothing works in place.
+ *
  * Each call has a nonblocking form, named with an i, which gives a request. Until that ends, the
- * arrays and buffers belong to the library, those of counts, places and types too. Datatypes,
- * operations and the communicator may be freed at once. Several may run together.
+ * arrays and buffers belong to the library. Lists of counts, places, types and ranks are copied,
+ * and datatypes, operations and the communicator may be freed at once. Several may run together.
  *
  * A bad argument is refused at once, and the collective has then not begun. Other errors are
  * MPJ_EMISMATCH, within about a second, if the ranks disagree, and MPJ_EPEER. They leave `out`
@@ -23,6 +29,13 @@
 #ifdef __cplusplus
 extern "C" {
 #endif
+
+/* In place of `request`, makes any of these calls, or mpjdev_comm_idup, a blocking one. */
+#define MPJDEV_BLOCKING ((mpjdev_request_t *)1)
+
+enum {
+    MPJDEV_ROOT = -4
+};
 
 /* Where each rank's part lies in an array: counts[r] items at places[r]. */
 typedef struct {
@@ -57,7 +70,8 @@ MPJ_API MPJ_MUST_USE int mpjdev_iscatter(mpjdev_comm_t comm, mpjbuf_t *const *in
 
 /* ---- Arrays. Where a call has a part for each rank, they lie in rank order, `count` items each;
  * in its v form they lie as `parts` says. In place, a rank's own part is already where it belongs
- * among all of them, and a v form ignores `count` and `type`. ---- */
+ * among all of them, and a v form ignores `count` and `type`. If both arrays are NULL, as with
+ * datatypes of absolute addresses, a v form is in place only when `count` is 0. ---- */
 
 /* Copies the root's `data` to every other rank's. */
 MPJ_API MPJ_MUST_USE int mpjdev_bcast_array(mpjdev_comm_t comm, void *data, size_t count,
@@ -119,6 +133,48 @@ MPJ_API MPJ_MUST_USE int mpjdev_ialltoallv(mpjdev_comm_t comm, const void *in,
                                            const mpjdev_parts_t *in_parts, void *out,
                                            const mpjdev_parts_t *out_parts,
                                            mpjdev_request_t *request);
+
+/* The four calls with one size for every part, where a part of `in` and a part of `out` each have
+ * a count and a datatype of their own. What is sent must be the elements that are received; ranks
+ * need not describe them alike, and may meet the plain call on other ranks. They are in place if
+ * the two sides agree in pointer, count and datatype. */
+MPJ_API MPJ_MUST_USE int mpjdev_igather_mixed(mpjdev_comm_t comm, const void *in, size_t in_count,
+                                              mpjbuf_type_t in_type, void *out, size_t out_count,
+                                              mpjbuf_type_t out_type, int root,
+                                              mpjdev_request_t *request);
+MPJ_API MPJ_MUST_USE int mpjdev_iscatter_mixed(mpjdev_comm_t comm, const void *in, size_t in_count,
+                                               mpjbuf_type_t in_type, void *out, size_t out_count,
+                                               mpjbuf_type_t out_type, int root,
+                                               mpjdev_request_t *request);
+MPJ_API MPJ_MUST_USE int mpjdev_iallgather_mixed(mpjdev_comm_t comm, const void *in,
+                                                 size_t in_count, mpjbuf_type_t in_type, void *out,
+                                                 size_t out_count, mpjbuf_type_t out_type,
+                                                 mpjdev_request_t *request);
+MPJ_API MPJ_MUST_USE int mpjdev_ialltoall_mixed(mpjdev_comm_t comm, const void *in, size_t in_count,
+                                                mpjbuf_type_t in_type, void *out, size_t out_count,
+                                                mpjbuf_type_t out_type, mpjdev_request_t *request);
+
+/* ---- Neighbours ---- */
+
+/* Part i of an array goes to, or comes from, ranks[i]. That may be the caller, or MPJDEV_NO_RANK,
+ * whose part is left alone. With a count of 0 the rest is ignored. */
+typedef struct {
+    const int *ranks;
+    int count;
+    mpjdev_parts_t parts;
+} mpjdev_neighbors_t;
+
+/* Every rank names its own, and must be among the sources of each of its `dests` as often as it
+ * names that one. Repeats pair up in order: so on a ring of one or two ranks, send to the right and
+ * then the left, and receive from the left and then the right. Parts of `in` may overlap each
+ * other. It never works in place. */
+MPJ_API MPJ_MUST_USE int mpjdev_neighbor_exchange(mpjdev_comm_t comm, const void *in,
+                                                  const mpjdev_neighbors_t *dests, void *out,
+                                                  const mpjdev_neighbors_t *sources);
+MPJ_API MPJ_MUST_USE int mpjdev_ineighbor_exchange(mpjdev_comm_t comm, const void *in,
+                                                   const mpjdev_neighbors_t *dests, void *out,
+                                                   const mpjdev_neighbors_t *sources,
+                                                   mpjdev_request_t *request);
 
 /* ---- Operations ---- */
 

@@ -78,6 +78,11 @@ enum {
 /* The same ranks, in a communicator of their own. */
 MPJ_API MPJ_MUST_USE int mpjdev_comm_dup(mpjdev_comm_t comm, mpjdev_comm_t *made);
 
+/* Gives the communicator at once, but until the request ends it may only be freed. So it may after
+ * an error from the wait, too. */
+MPJ_API MPJ_MUST_USE int mpjdev_comm_idup(mpjdev_comm_t comm, mpjdev_comm_t *made,
+                                          mpjdev_request_t *request);
+
 /* One part for each color, which is 0 or more, with its ranks ordered by key and then as in `comm`.
  * MPJDEV_NO_COLOR gives MPJDEV_COMM_NULL. */
 MPJ_API MPJ_MUST_USE int mpjdev_comm_split(mpjdev_comm_t comm, int color, int key,
@@ -90,6 +95,14 @@ MPJ_API MPJ_MUST_USE int mpjdev_comm_split_by_host(mpjdev_comm_t comm, int key,
 MPJ_API MPJ_MUST_USE int mpjdev_comm_from_group(mpjdev_comm_t comm, mpjdev_group_t group,
                                                 mpjdev_comm_t *made);
 
+/* The same, but no collective on `comm`: only the members call it, and any other rank gets
+ * MPJDEV_COMM_NULL at once. So the survivors of a dead rank can go on together, even once the
+ * collectives of `comm` have failed. Threads that call it at the same time give different tags,
+ * which never meet those of messages. MPJ_EPEER on every member if one has gone, and MPJ_EMISMATCH
+ * if they gave different orders after the first. */
+MPJ_API MPJ_MUST_USE int mpjdev_comm_among(mpjdev_comm_t comm, mpjdev_group_t group, int tag,
+                                           mpjdev_comm_t *made);
+
 MPJ_API int mpjdev_comm_compare(mpjdev_comm_t a, mpjdev_comm_t b, mpjdev_likeness_t *likeness);
 
 /* Does not communicate. Requests on it run to their end, and messages that nobody has asked for are
@@ -97,8 +110,9 @@ MPJ_API int mpjdev_comm_compare(mpjdev_comm_t a, mpjdev_comm_t b, mpjdev_likenes
 MPJ_API int mpjdev_comm_free(mpjdev_comm_t comm);
 
 /* ---- Intercommunicators join two groups that do not overlap. Sends and receives name ranks of the
- * other group; mpjdev_id and mpjdev_size speak of one's own. They can be duplicated, not split.
- * ---- */
+ * other group; mpjdev_id and mpjdev_size speak of one's own. A split joins the ranks of
+ * one color on both sides, and gives MPJDEV_COMM_NULL if either has none. For
+ * mpjdev_comm_from_group each side gives one group, of its own ranks. ---- */
 
 /* Each group calls it on its own `comm`. Only the two leaders use the next three arguments: they
  * trade one message with `tag` on `bridge`, where each is the other's `remote_leader`. */

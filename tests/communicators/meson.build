@@ -1,6 +1,6 @@
 members_lib = static_library('members', 'members.c', dependencies: job_dep)
 
-foreach topic : ['groups', 'intercomms', 'making', 'many', 'traffic']
+foreach topic : ['among', 'groups', 'intercomms', 'making', 'many', 'traffic']
   test(topic,
     executable('test_' + topic, 'test_' + topic + '.c', link_with: members_lib, dependencies: job_dep),
     suite: 'communicators',

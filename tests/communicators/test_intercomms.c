@@ -83,6 +83,72 @@ JOB_TEST(a_dup_has_the_same_sides_and_its_own_traffic, 5)
     ASSERT_OK(mpjdev_barrier(copy));
 }
 
+JOB_TEST(so_has_a_nonblocking_one, 5)
+{
+    mpjdev_comm_t inter = evens_and_odds(rank), copy;
+    mpjdev_request_t request;
+    int sum;
+
+    ASSERT_OK(mpjdev_comm_idup(inter, &copy, &request));
+    ASSERT_OK(mpjdev_comm_free(inter));
+    ASSERT_OK(mpjdev_wait(&request, NULL));
+    assert_sides(copy, rank);
+    ASSERT_OK(mpjdev_allreduce(copy, &rank, &sum, 1, MPJBUF_INT32, MPJDEV_SUM));
+    ASSERT_EQUAL(sum, rank % 2 ? 6 : 4);
+}
+
+/* It is null unless it would have this rank, and some other side. It is freed. */
+static void assert_inter(mpjdev_comm_t inter, struct members own, struct members remote)
+{
+    int rank = mpjdev_id(WORLD), all[MOST_MEMBERS];
+    mpjdev_group_t group;
+
+    ASSERT_EQUAL(inter != NULL, members_find(own, rank) >= 0 && remote.size);
+    if (!inter)
+        return;
+    ASSERT_OK(mpjdev_comm_group(inter, &group));
+    assert_group(group, own);
+    ASSERT_EQUAL(mpjdev_remote_size(inter), remote.size);
+    ASSERT_OK(mpjdev_allgather(inter, &rank, all, 1, MPJBUF_INT32));
+    for (int i = 0; i < remote.size; i++)
+        ASSERT_EQUAL(all[i], remote.ranks[i]);
+    ASSERT_OK(mpjdev_comm_free(inter));
+}
+
+static struct members those_with(struct members members, int parity)
+{
+    struct members chosen = {0};
+
+    for (int i = 0; i < members.size; i++)
+        if (members.ranks[i] % 2 == parity)
+            chosen.ranks[chosen.size++] = members.ranks[i];
+    return chosen;
+}
+
+JOB_TEST(a_split_or_a_group_on_each_side_joins_those_that_belong_together, 5)
+{
+    mpjdev_comm_t inter = evens_and_odds(rank), made;
+    uint64_t state = 3;
+
+    for (int round = 0; round < 40; round++) {
+        struct members chosen = members_at_random(&state, size), rest = {0};
+
+        for (int other = size - 1; other >= 0; other--)
+            if (members_find(chosen, other) < 0)
+                rest.ranks[rest.size++] = other;
+
+        int key = members_find(chosen, rank);
+        struct members alike = key < 0 ? rest : chosen;
+        assert_inter(split_of(inter, key < 0, key), those_with(alike, rank % 2),
+                     those_with(alike, 1 - rank % 2));
+
+        mpjdev_group_t group = group_of(those_with(chosen, rank % 2));
+        ASSERT_OK(mpjdev_comm_from_group(inter, group, &made));
+        assert_inter(made, those_with(chosen, rank % 2), those_with(chosen, 1 - rank % 2));
+        mpjdev_group_free(group);
+    }
+}
+
 static mpjdev_comm_t merged(mpjdev_comm_t inter, bool high)
 {
     mpjdev_comm_t made;
@@ -122,8 +188,8 @@ JOB_TEST(calls_that_need_one_group_or_two_refuse_the_other_kind, 5)
 {
     mpjdev_comm_t inter = evens_and_odds(rank), made;
 
-    ASSERT_FAILS(mpjdev_bcast_array(inter, &rank, 1, MPJBUF_INT32, 0), MPJ_EINVAL, "merge");
-    ASSERT_FAILS(mpjdev_comm_split(inter, 0, 0, &made), MPJ_EINVAL, "merge");
+    ASSERT_FAILS(mpjdev_scan(inter, &rank, &rank, 1, MPJBUF_INT32, MPJDEV_SUM), MPJ_EINVAL,
+                 "merge");
     ASSERT_FAILS(mpjdev_intercomm_new(inter, 0, WORLD, 0, TAG, &made), MPJ_EINVAL, "merge");
     ASSERT_FAILS(mpjdev_intercomm_merge(WORLD, false, &made), MPJ_EINVAL, "intercommunicator");
     ASSERT_OK(mpjdev_barrier(inter));

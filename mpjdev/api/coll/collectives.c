@@ -1,13 +1,24 @@
 /* The public collectives that only move data. */
 #include "api/coll/calls.h"
 
+static void draft_own_buffer(struct draft *draft, struct side *side, const mpjbuf_t *buf,
+                             bool is_sent)
+{
+    if (!draft->has_own_part)
+        return;
+    draft_buffer(draft, buf, is_sent);
+    side->buf = (mpjbuf_t *)buf;
+}
+
 /* The root's buffer for each rank. */
-static void draft_buffers(struct draft *draft, mpjbuf_t *const *bufs, bool are_sent)
+static void draft_buffers(struct draft *draft, struct side *side, mpjbuf_t *const *bufs,
+                          bool are_sent)
 {
     if (draft->is_root && !draft->error && !bufs)
         draft->error = mpj_fail(MPJ_EINVAL, "the root's array of buffers is NULL");
     for (int rank = 0; draft->is_root && !draft->error && rank < draft->size; rank++)
         draft_buffer(draft, bufs[rank], are_sent);
+    side->bufs = draft->is_root ? bufs : NULL;
 }
 
 /* This rank's own part, and every rank's unless `all` is NULL. */
@@ -15,14 +26,14 @@ static void draft_one_and_all(struct draft *draft, struct side *one, const void 
                               size_t count, mpjbuf_type_t type, struct side *all,
                               const void *all_data, const mpjdev_parts_t *parts)
 {
-    bool gathers = one == &draft->call.in;
-
-    draft->call.in_place = all && own_data == all_data;
-    if (!draft->call.in_place)
+    /* Two arrays at NULL lie wherever their datatypes say. */
+    draft->call.in_place =
+        all && own_data == all_data && (own_data || !count) && !call_is_across(&draft->call);
+    if (!draft->call.in_place && draft->has_own_part)
         draft_array(draft, one, own_data, count, 1, type);
     if (all) {
-        draft_parts(draft, all, all_data, parts);
-        draft_own_part(draft, gathers ? 0 : draft->rank, gathers ? draft->rank : 0);
+        draft_parts(draft, all, all_data, parts, draft->size);
+        draft_own_part(draft);
     }
     draft->call.signature.bytes = 0;
 }
@@ -35,7 +46,7 @@ int mpjdev_ibarrier(mpjdev_comm_t comm, mpjdev_request_t *request)
 
 int mpjdev_barrier(mpjdev_comm_t comm)
 {
-    return mpjdev_ibarrier(comm, BLOCKING);
+    return mpjdev_ibarrier(comm, MPJDEV_BLOCKING);
 }
 
 int mpjdev_ibcast(mpjdev_comm_t comm, mpjbuf_t *buf, int root, mpjdev_request_t *request)
@@ -44,14 +55,13 @@ int mpjdev_ibcast(mpjdev_comm_t comm, mpjbuf_t *buf, int root, mpjdev_request_t 
 
     draft_begin(&draft, CALL_BCAST_BUFFER, comm, request);
     draft_root(&draft, root);
-    draft_buffer(&draft, buf, draft.is_root);
-    draft.call.out.buf = buf;
+    draft_own_buffer(&draft, &draft.call.out, buf, draft.is_root);
     return draft_end(&draft);
 }
 
 int mpjdev_bcast(mpjdev_comm_t comm, mpjbuf_t *buf, int root)
 {
-    return mpjdev_ibcast(comm, buf, root, BLOCKING);
+    return mpjdev_ibcast(comm, buf, root, MPJDEV_BLOCKING);
 }
 
 int mpjdev_ibcast_array(mpjdev_comm_t comm, void *data, size_t count, mpjbuf_type_t type, int root,
@@ -63,7 +73,7 @@ int mpjdev_ibcast_array(mpjdev_comm_t comm, void *data, size_t count, mpjbuf_typ
 
 int mpjdev_bcast_array(mpjdev_comm_t comm, void *data, size_t count, mpjbuf_type_t type, int root)
 {
-    return mpjdev_ibcast_array(comm, data, count, type, root, BLOCKING);
+    return mpjdev_ibcast_array(comm, data, count, type, root, MPJDEV_BLOCKING);
 }
 
 int mpjdev_igather(mpjdev_comm_t comm, const mpjbuf_t *in, mpjbuf_t *const *out, int root,
@@ -73,16 +83,14 @@ int mpjdev_igather(mpjdev_comm_t comm, const mpjbuf_t *in, mpjbuf_t *const *out,
 
     draft_begin(&draft, CALL_GATHER_BUFFERS, comm, request);
     draft_root(&draft, root);
-    draft_buffer(&draft, in, true);
-    draft_buffers(&draft, out, false);
-    draft.call.in.buf = (mpjbuf_t *)in;
-    draft.call.out.bufs = out;
+    draft_own_buffer(&draft, &draft.call.in, in, true);
+    draft_buffers(&draft, &draft.call.out, out, false);
     return draft_end(&draft);
 }
 
 int mpjdev_gather(mpjdev_comm_t comm, const mpjbuf_t *in, mpjbuf_t *const *out, int root)
 {
-    return mpjdev_igather(comm, in, out, root, BLOCKING);
+    return mpjdev_igather(comm, in, out, root, MPJDEV_BLOCKING);
 }
 
 int mpjdev_igather_array(mpjdev_comm_t comm, const void *in, void *out, size_t count,
@@ -95,7 +103,7 @@ int mpjdev_igather_array(mpjdev_comm_t comm, const void *in, void *out, size_t c
 int mpjdev_gather_array(mpjdev_comm_t comm, const void *in, void *out, size_t count,
                         mpjbuf_type_t type, int root)
 {
-    return mpjdev_igather_array(comm, in, out, count, type, root, BLOCKING);
+    return mpjdev_igather_array(comm, in, out, count, type, root, MPJDEV_BLOCKING);
 }
 
 int mpjdev_igatherv(mpjdev_comm_t comm, const void *in, size_t count, mpjbuf_type_t type, void *out,
@@ -113,7 +121,7 @@ int mpjdev_igatherv(mpjdev_comm_t comm, const void *in, size_t count, mpjbuf_typ
 int mpjdev_gatherv(mpjdev_comm_t comm, const void *in, size_t count, mpjbuf_type_t type, void *out,
                    const mpjdev_parts_t *parts, int root)
 {
-    return mpjdev_igatherv(comm, in, count, type, out, parts, root, BLOCKING);
+    return mpjdev_igatherv(comm, in, count, type, out, parts, root, MPJDEV_BLOCKING);
 }
 
 int mpjdev_iscatter(mpjdev_comm_t comm, mpjbuf_t *const *in, mpjbuf_t *out, int root,
@@ -123,16 +131,14 @@ int mpjdev_iscatter(mpjdev_comm_t comm, mpjbuf_t *const *in, mpjbuf_t *out, int 
 
     draft_begin(&draft, CALL_SCATTER_BUFFERS, comm, request);
     draft_root(&draft, root);
-    draft_buffers(&draft, in, true);
-    draft_buffer(&draft, out, false);
-    draft.call.in.bufs = in;
-    draft.call.out.buf = out;
+    draft_buffers(&draft, &draft.call.in, in, true);
+    draft_own_buffer(&draft, &draft.call.out, out, false);
     return draft_end(&draft);
 }
 
 int mpjdev_scatter(mpjdev_comm_t comm, mpjbuf_t *const *in, mpjbuf_t *out, int root)
 {
-    return mpjdev_iscatter(comm, in, out, root, BLOCKING);
+    return mpjdev_iscatter(comm, in, out, root, MPJDEV_BLOCKING);
 }
 
 int mpjdev_iscatter_array(mpjdev_comm_t comm, const void *in, void *out, size_t count,
@@ -145,7 +151,7 @@ int mpjdev_iscatter_array(mpjdev_comm_t comm, const void *in, void *out, size_t 
 int mpjdev_scatter_array(mpjdev_comm_t comm, const void *in, void *out, size_t count,
                          mpjbuf_type_t type, int root)
 {
-    return mpjdev_iscatter_array(comm, in, out, count, type, root, BLOCKING);
+    return mpjdev_iscatter_array(comm, in, out, count, type, root, MPJDEV_BLOCKING);
 }
 
 int mpjdev_iscatterv(mpjdev_comm_t comm, const void *in, const mpjdev_parts_t *parts, void *out,
@@ -163,7 +169,7 @@ int mpjdev_iscatterv(mpjdev_comm_t comm, const void *in, const mpjdev_parts_t *p
 int mpjdev_scatterv(mpjdev_comm_t comm, const void *in, const mpjdev_parts_t *parts, void *out,
                     size_t count, mpjbuf_type_t type, int root)
 {
-    return mpjdev_iscatterv(comm, in, parts, out, count, type, root, BLOCKING);
+    return mpjdev_iscatterv(comm, in, parts, out, count, type, root, MPJDEV_BLOCKING);
 }
 
 int mpjdev_iallgather(mpjdev_comm_t comm, const void *in, void *out, size_t count,
@@ -176,7 +182,7 @@ int mpjdev_iallgather(mpjdev_comm_t comm, const void *in, void *out, size_t coun
 int mpjdev_allgather(mpjdev_comm_t comm, const void *in, void *out, size_t count,
                      mpjbuf_type_t type)
 {
-    return mpjdev_iallgather(comm, in, out, count, type, BLOCKING);
+    return mpjdev_iallgather(comm, in, out, count, type, MPJDEV_BLOCKING);
 }
 
 int mpjdev_iallgatherv(mpjdev_comm_t comm, const void *in, size_t count, mpjbuf_type_t type,
@@ -193,7 +199,7 @@ int mpjdev_iallgatherv(mpjdev_comm_t comm, const void *in, size_t count, mpjbuf_
 int mpjdev_allgatherv(mpjdev_comm_t comm, const void *in, size_t count, mpjbuf_type_t type,
                       void *out, const mpjdev_parts_t *parts)
 {
-    return mpjdev_iallgatherv(comm, in, count, type, out, parts, BLOCKING);
+    return mpjdev_iallgatherv(comm, in, count, type, out, parts, MPJDEV_BLOCKING);
 }
 
 int mpjdev_ialltoall(mpjdev_comm_t comm, const void *in, void *out, size_t count,
@@ -205,7 +211,7 @@ int mpjdev_ialltoall(mpjdev_comm_t comm, const void *in, void *out, size_t count
 
 int mpjdev_alltoall(mpjdev_comm_t comm, const void *in, void *out, size_t count, mpjbuf_type_t type)
 {
-    return mpjdev_ialltoall(comm, in, out, count, type, BLOCKING);
+    return mpjdev_ialltoall(comm, in, out, count, type, MPJDEV_BLOCKING);
 }
 
 int mpjdev_ialltoallv(mpjdev_comm_t comm, const void *in, const mpjdev_parts_t *in_parts, void *out,
@@ -214,11 +220,12 @@ int mpjdev_ialltoallv(mpjdev_comm_t comm, const void *in, const mpjdev_parts_t *
     struct draft draft;
 
     draft_begin(&draft, CALL_ALLTOALLV, comm, request);
-    draft.call.in_place = in == out && (!in_parts || in_parts == out_parts);
+    draft.call.in_place =
+        in == out && (!in_parts || in_parts == out_parts) && !call_is_across(&draft.call);
     if (!draft.call.in_place)
-        draft_parts(&draft, &draft.call.in, in, in_parts);
-    draft_parts(&draft, &draft.call.out, out, out_parts);
-    draft_own_part(&draft, draft.rank, draft.rank);
+        draft_parts(&draft, &draft.call.in, in, in_parts, draft.size);
+    draft_parts(&draft, &draft.call.out, out, out_parts, draft.size);
+    draft_own_part(&draft);
     draft.call.signature.bytes = 0;
     return draft_end(&draft);
 }
@@ -226,5 +233,41 @@ int mpjdev_ialltoallv(mpjdev_comm_t comm, const void *in, const mpjdev_parts_t *
 int mpjdev_alltoallv(mpjdev_comm_t comm, const void *in, const mpjdev_parts_t *in_parts, void *out,
                      const mpjdev_parts_t *out_parts)
 {
-    return mpjdev_ialltoallv(comm, in, in_parts, out, out_parts, BLOCKING);
+    return mpjdev_ialltoallv(comm, in, in_parts, out, out_parts, MPJDEV_BLOCKING);
+}
+
+int mpjdev_igather_mixed(mpjdev_comm_t comm, const void *in, size_t in_count, mpjbuf_type_t in_type,
+                         void *out, size_t out_count, mpjbuf_type_t out_type, int root,
+                         mpjdev_request_t *request)
+{
+    return call_mixed(comm,
+                      &(struct arguments){CALL_GATHER, root, in, out, in_count, in_type, NULL},
+                      (struct amount){out_count, out_type}, request);
+}
+
+int mpjdev_iscatter_mixed(mpjdev_comm_t comm, const void *in, size_t in_count,
+                          mpjbuf_type_t in_type, void *out, size_t out_count,
+                          mpjbuf_type_t out_type, int root, mpjdev_request_t *request)
+{
+    return call_mixed(comm,
+                      &(struct arguments){CALL_SCATTER, root, in, out, in_count, in_type, NULL},
+                      (struct amount){out_count, out_type}, request);
+}
+
+int mpjdev_iallgather_mixed(mpjdev_comm_t comm, const void *in, size_t in_count,
+                            mpjbuf_type_t in_type, void *out, size_t out_count,
+                            mpjbuf_type_t out_type, mpjdev_request_t *request)
+{
+    return call_mixed(comm,
+                      &(struct arguments){CALL_ALLGATHER, -1, in, out, in_count, in_type, NULL},
+                      (struct amount){out_count, out_type}, request);
+}
+
+int mpjdev_ialltoall_mixed(mpjdev_comm_t comm, const void *in, size_t in_count,
+                           mpjbuf_type_t in_type, void *out, size_t out_count,
+                           mpjbuf_type_t out_type, mpjdev_request_t *request)
+{
+    return call_mixed(comm,
+                      &(struct arguments){CALL_ALLTOALL, -1, in, out, in_count, in_type, NULL},
+                      (struct amount){out_count, out_type}, request);
 }

@@ -27,7 +27,7 @@ int mpjdev_ireduce(mpjdev_comm_t comm, const void *in, void *out, size_t count, 
 int mpjdev_reduce(mpjdev_comm_t comm, const void *in, void *out, size_t count, mpjbuf_type_t type,
                   mpjdev_op_t op, int root)
 {
-    return mpjdev_ireduce(comm, in, out, count, type, op, root, BLOCKING);
+    return mpjdev_ireduce(comm, in, out, count, type, op, root, MPJDEV_BLOCKING);
 }
 
 int mpjdev_iallreduce(mpjdev_comm_t comm, const void *in, void *out, size_t count,
@@ -40,7 +40,7 @@ int mpjdev_iallreduce(mpjdev_comm_t comm, const void *in, void *out, size_t coun
 int mpjdev_allreduce(mpjdev_comm_t comm, const void *in, void *out, size_t count,
                      mpjbuf_type_t type, mpjdev_op_t op)
 {
-    return mpjdev_iallreduce(comm, in, out, count, type, op, BLOCKING);
+    return mpjdev_iallreduce(comm, in, out, count, type, op, MPJDEV_BLOCKING);
 }
 
 int mpjdev_ireduce_scatter(mpjdev_comm_t comm, const void *in, void *out, size_t count,
@@ -53,7 +53,7 @@ int mpjdev_ireduce_scatter(mpjdev_comm_t comm, const void *in, void *out, size_t
 int mpjdev_reduce_scatter(mpjdev_comm_t comm, const void *in, void *out, size_t count,
                           mpjbuf_type_t type, mpjdev_op_t op)
 {
-    return mpjdev_ireduce_scatter(comm, in, out, count, type, op, BLOCKING);
+    return mpjdev_ireduce_scatter(comm, in, out, count, type, op, MPJDEV_BLOCKING);
 }
 
 int mpjdev_ireduce_scatterv(mpjdev_comm_t comm, const void *in, void *out, const size_t *counts,
@@ -67,6 +67,7 @@ int mpjdev_ireduce_scatterv(mpjdev_comm_t comm, const void *in, void *out, const
     draft_array(&draft, &draft.call.out, out, draft.error ? 0 : counts[draft.rank], 1, type);
     draft_operation(&draft, op);
     draft.call.out.parts.counts = counts;
+    draft.call.out.part_count = draft.size;
     draft_counts(&draft);
     return draft_end(&draft);
 }
@@ -74,7 +75,7 @@ int mpjdev_ireduce_scatterv(mpjdev_comm_t comm, const void *in, void *out, const
 int mpjdev_reduce_scatterv(mpjdev_comm_t comm, const void *in, void *out, const size_t *counts,
                            mpjbuf_type_t type, mpjdev_op_t op)
 {
-    return mpjdev_ireduce_scatterv(comm, in, out, counts, type, op, BLOCKING);
+    return mpjdev_ireduce_scatterv(comm, in, out, counts, type, op, MPJDEV_BLOCKING);
 }
 
 int mpjdev_iscan(mpjdev_comm_t comm, const void *in, void *out, size_t count, mpjbuf_type_t type,
@@ -87,7 +88,7 @@ int mpjdev_iscan(mpjdev_comm_t comm, const void *in, void *out, size_t count, mp
 int mpjdev_scan(mpjdev_comm_t comm, const void *in, void *out, size_t count, mpjbuf_type_t type,
                 mpjdev_op_t op)
 {
-    return mpjdev_iscan(comm, in, out, count, type, op, BLOCKING);
+    return mpjdev_iscan(comm, in, out, count, type, op, MPJDEV_BLOCKING);
 }
 
 int mpjdev_iexscan(mpjdev_comm_t comm, const void *in, void *out, size_t count, mpjbuf_type_t type,
@@ -100,7 +101,7 @@ int mpjdev_iexscan(mpjdev_comm_t comm, const void *in, void *out, size_t count, 
 int mpjdev_exscan(mpjdev_comm_t comm, const void *in, void *out, size_t count, mpjbuf_type_t type,
                   mpjdev_op_t op)
 {
-    return mpjdev_iexscan(comm, in, out, count, type, op, BLOCKING);
+    return mpjdev_iexscan(comm, in, out, count, type, op, MPJDEV_BLOCKING);
 }
 
 /* A kernel works on packed elements, so items with gaps go through a copy, a piece at a time. */

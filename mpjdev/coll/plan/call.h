@@ -2,6 +2,7 @@
 #ifndef MPJDEV_CALL_H
 #define MPJDEV_CALL_H
 
+#include "coll/plan/team.h"
 #include "op/op.h"
 #include "p2p/body.h"
 
@@ -20,6 +21,7 @@
     X(ALLGATHERV, "allgatherv", plan_allgather)                    \
     X(ALLTOALL, "alltoall", plan_alltoall)                         \
     X(ALLTOALLV, "alltoallv", plan_alltoall)                       \
+    X(NEIGHBORS, "exchange with neighbours", plan_exchange)        \
     X(REDUCE, "reduce", plan_reduce)                               \
     X(ALLREDUCE, "allreduce", plan_allreduce)                      \
     X(REDUCE_SCATTER, "reduce-scatter", plan_reduce_scatter)       \
@@ -41,12 +43,20 @@ struct items {
     mpjbuf_layout_t layout;
 };
 
+/* Whom a side's parts go to or come from: `ranks`, or without those the run from `first`. */
+struct partners {
+    const int *ranks;
+    int first, count;
+};
+
 /* What a rank gives or gets: `count` items for each rank in turn, or else as `parts` says. A side
  * with one part, or one that this rank does not have, leaves the rest zero. */
 struct side {
     struct items items;
     size_t count;
+    int part_count; /* 0 if it has only one */
     mpjdev_parts_t parts;
+    struct partners partners; /* only between neighbours, or two groups */
     mpjbuf_t *const *bufs;
     mpjbuf_t *buf;
 };
@@ -78,7 +88,16 @@ struct call {
     struct side in, out;
     bool in_place;
     struct fold fold;
+    struct block own_group, other_group; /* between two groups: their ranks among both */
+    /* If set, is called with the lock as a nonblocking call ends. */
+    void (*on_end)(void *context, int result);
+    void *context;
 };
+
+static inline bool call_is_across(const struct call *call)
+{
+    return call->other_group.end;
+}
 
 static inline bool items_are_dense(const struct items *items)
 {

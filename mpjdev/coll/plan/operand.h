@@ -32,6 +32,11 @@ struct operand operand_from(struct plan *plan, const struct items *items, struct
 struct operand operand_fold(struct plan *plan, struct operand lower, struct operand upper,
                             const struct operand *out, struct stretch stretch);
 
+static inline struct stretch stretch_overlap(struct stretch a, struct stretch b)
+{
+    return (struct stretch){a.first > b.first ? a.first : b.first, a.end < b.end ? a.end : b.end};
+}
+
 static inline struct target operand_run(const struct operand *operand, struct stretch stretch)
 {
     return items_run(&operand->items, (ptrdiff_t)(stretch.first - operand->origin),

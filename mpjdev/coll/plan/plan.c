@@ -58,7 +58,10 @@ int plan_make(struct plan *plan)
     for (;;) {
         plan->step_count = plan->scratch_used = 0;
         plan->has_more = false;
-        collectives[plan->call->signature.kind].planner(plan);
+        if (call_is_across(plan->call))
+            plan_across(plan);
+        else
+            collectives[plan->call->signature.kind].planner(plan);
         if (plan->step_count <= plan->step_capacity && plan->scratch_used <= plan->scratch_capacity)
             return MPJ_OK;
         if (!make_room(plan)) {

@@ -64,6 +64,9 @@ const char *call_name(uint32_t kind);
 COLLECTIVES(AS_DECLARATION) /* NOLINT(readability-redundant-declaration) */
 #undef AS_DECLARATION
 
+/* In place of those, between two groups. */
+void plan_across(struct plan *plan);
+
 void plan_send(struct plan *plan, int rank, struct target data);
 void plan_receive(struct plan *plan, int rank, struct target data);
 void plan_wait(struct plan *plan);

@@ -96,11 +96,6 @@ static bool slice_owned(const struct spread *spread, int rank, struct stretch *s
     return true;
 }
 
-static struct stretch overlap(struct stretch a, struct stretch b)
-{
-    return (struct stretch){a.first > b.first ? a.first : b.first, a.end < b.end ? a.end : b.end};
-}
-
 /* Sends to or receives from each other owner in `spread` what its slice shares with `own`. Data
  * with no items is still one message, so that ranks which disagree about that find out. */
 static void with_owners(struct plan *plan, void (*add)(struct plan *, int, struct target),
@@ -111,7 +106,7 @@ static void with_owners(struct plan *plan, void (*add)(struct plan *, int, struc
         spread->owners == 1 ? 0 : (own.first - spread->segment.first) * spread->owners / length;
 
     for (; slice < spread->owners; slice++) {
-        struct stretch theirs = slice_of(spread, slice), shared = overlap(own, theirs);
+        struct stretch theirs = slice_of(spread, slice), shared = stretch_overlap(own, theirs);
 
         if (owner_of(spread, slice) != plan->team->rank && (shared.first < shared.end || !length))
             add(plan, owner_of(spread, slice), operand_run(data, shared));
@@ -159,7 +154,7 @@ static struct operand collect(const struct reduction *reduction, struct block pa
         return held->data;
 
     struct operand data = operand_scratch(plan, stretch);
-    struct stretch shared = overlap(held->stretch, stretch);
+    struct stretch shared = stretch_overlap(held->stretch, stretch);
     if (holds && shared.first < shared.end)
         plan_copy(plan, operand_run(&held->data, shared), operand_run(&data, shared));
     with_owners(plan, plan_receive, &spread, &data, stretch);
@@ -286,7 +281,7 @@ void plan_allreduce(struct plan *plan)
 static void hand_out(struct plan *plan, int rank, const struct share *held,
                      const struct operand *out, struct stretch wanted)
 {
-    struct stretch shared = overlap(held->stretch, wanted);
+    struct stretch shared = stretch_overlap(held->stretch, wanted);
 
     if (!held->exists || shared.first >= shared.end)
         return;
@@ -311,7 +306,7 @@ void plan_reduce_scatter(struct plan *plan)
             wanted.end + (call->out.parts.counts ? call->out.parts.counts[rank] : call->out.count)};
         if (rank == plan->team->rank) {
             out.origin = wanted.first;
-            own = overlap(wanted, reduction.segment);
+            own = stretch_overlap(wanted, reduction.segment);
         }
         hand_out(plan, rank, &held, &out, wanted);
     }
