@@ -1,2 +1,2 @@
-mpi_sources += files()
-mpi_counted_sources += files()
+mpi_sources += files('barrier.c', 'kernels.c', 'operations.c', 'parts.c')
+mpi_counted_sources += files('moving.c', 'neighbors.c', 'reducing.c')

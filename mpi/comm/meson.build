@@ -1,2 +1,10 @@
-mpi_sources += files()
-mpi_counted_sources += files()
+mpi_sources += files(
+  'asking.c',
+  'cartesian.c',
+  'dims.c',
+  'distributed.c',
+  'graph.c',
+  'groups.c',
+  'making.c',
+  'topology.c',
+)
