@@ -34,6 +34,7 @@ import argparse
 import os
 import re
 import shlex
+import signal
 import sys
 from pathlib import Path
 
@@ -242,6 +243,7 @@ def race_for_targets(options: argparse.Namespace) -> int:
 
 def main() -> int:
     options = parse_options()
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that jobs are ended
     if options.load:
         return survey.show(Outcome.load(options.load), options)
     if options.survey or options.plot or options.alone:

@@ -11,7 +11,7 @@ from pathlib import Path
 from .contenders import BENCH, BUILD, FACE, OURS, PREFIX, Contender
 
 FLAGS = ("-std=c11", "-O2", "-D_GNU_SOURCE")
-INCLUDES = (f"-I{BENCH}/workloads", f"-I{BENCH}/workloads/comm")
+WORKLOAD_FLAGS = ("-pthread", f"-I{BENCH}/workloads", f"-I{BENCH}/workloads/comm")
 PAYLOAD = BENCH / "workloads/payload.c"
 PAYLOAD_OBJECT = BUILD / "payload.o"
 
@@ -68,8 +68,8 @@ def build_programs(
         return
     if workloads and not is_current(contender.program, "workloads"):
         sources = sorted(set(BENCH.glob("workloads/**/*.c")) - {PAYLOAD})
-        inputs = (*INCLUDES, *sources, PAYLOAD_OBJECT, "-pthread")
-        link(contender, our_flags, "-o", contender.program, *inputs)
+        inputs = (*sources, PAYLOAD_OBJECT)
+        link(contender, our_flags, *WORKLOAD_FLAGS, "-o", contender.program, *inputs)
     if (
         packing
         and contender.program.name != FACE
