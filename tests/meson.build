@@ -16,4 +16,5 @@ if libuv_dep.found()
   subdir('mpjexec')
   subdir('hosts')
   subdir('remote')
+  subdir('mpi')
 endif
