@@ -55,7 +55,7 @@ struct operation {
     size_t largest; /* the size that the survey goes up to; 0 if size plays no part */
     unsigned traits;
     bout_fn *open, *close; /* outside the time; may be NULL */
-    int threads;           /* that step at once, if more than the main one */
+    size_t threads;        /* that step at once, if more than the main one */
 };
 
 /* A collective in both its forms. */

@@ -71,11 +71,11 @@ static void open_parcels(struct comm_parcel *parcels, uint8_t *array, size_t siz
     }
 }
 
-static void open_bout(int thread, size_t size, bool in_buffers)
+static void open_bout(size_t thread, size_t size, bool in_buffers)
 {
     size_t scale = operation->traits & SPARSE ? SPARSE_SCALE : parcel_count();
     size_t room = (size * scale / PAGE + 2) * PAGE;
-    uint8_t *memory = memory_of_at_least(2 * room * (size_t)(operation->threads + 1));
+    uint8_t *memory = memory_of_at_least(2 * room * (operation->threads + 1));
     struct bout *bout = &bouts[thread];
     int rank = comm_rank(), ranks = comm_size();
 
@@ -83,11 +83,11 @@ static void open_bout(int thread, size_t size, bool in_buffers)
         .trial = {.size = size, .rank = rank, .ranks = ranks},
         .next = (rank + 1) % ranks,
         .previous = (rank + ranks - 1) % ranks,
-        .thread = thread,
+        .thread = (int)thread,
         .count = size / sizeof(double),
         .request = operation->traits & NONBLOCKING ? &bout->own_request : NULL,
     };
-    bout->trial.out = memory + 2 * room * (size_t)thread;
+    bout->trial.out = memory + 2 * room * thread;
     bout->trial.in = bout->trial.out + room;
     memset(bout->trial.in, 0, room); /* an earlier case's data must not pass a check */
     open_parcels(bout->out, bout->trial.out, size, in_buffers);
@@ -120,17 +120,17 @@ static void *take_steps(void *argument)
 static double run_operation(struct trial *trial, size_t repeats)
 {
     pthread_t threads[MAX_THREADS];
-    int count = operation->threads;
+    size_t count = operation->threads;
 
     (void)trial;
     steps = repeats;
     double start = start_together();
 
-    for (int i = 1; i < count; i++)
+    for (size_t i = 1; i < count; i++)
         if (pthread_create(&threads[i], NULL, take_steps, &bouts[i]) != 0)
-            errx(EXIT_FAILURE, "cannot start thread %d", i);
+            errx(EXIT_FAILURE, "cannot start thread %zu", i);
     take_steps(&bouts[0]);
-    for (int i = 1; i < count; i++)
+    for (size_t i = 1; i < count; i++)
         pthread_join(threads[i], NULL);
     return time_until_all_end(start) / (double)repeats;
 }
@@ -146,12 +146,12 @@ bool survey_case(const char *label, size_t size, bool in_buffers, struct budget 
         errx(EXIT_FAILURE, "%s has no form for buffers", label);
     if (operation->traits & DOUBLES)
         size += -size % sizeof(double);
-    int threads = operation->threads ? operation->threads : 1;
+    size_t threads = operation->threads ? operation->threads : 1;
 
-    for (int i = 0; i < threads; i++)
+    for (size_t i = 0; i < threads; i++)
         open_bout(i, size, in_buffers);
     sample_trial(label, run_operation, COLLECTIVE, &bouts[0].trial, budget);
-    for (int i = 0; i < threads; i++)
+    for (size_t i = 0; i < threads; i++)
         close_bout(&bouts[i]);
     return true;
 }
