@@ -62,6 +62,8 @@ int report_failure(const struct mpjdev_request *request)
 {
     if (request->comm == &comms.world)
         last_error_comm = MPJDEV_WORLD;
+    else if (request->comm->inter)
+        last_error_comm = request->comm->inter;
     else
         last_error_comm = request->comm == &comms.self ? MPJDEV_SELF : request->comm;
     return request_report_error(request);

@@ -80,7 +80,8 @@ int step_send(struct schedule *schedule, struct step *step)
 
 static int check_size(const struct step *step, size_t message_size)
 {
-    if (LIKELY(body_size(message_size) == step->data.capacity) || step->data.buf)
+    if (LIKELY(body_size(message_size) == step->data.capacity) || step->data.buf ||
+        (step->takes_less && body_size(message_size) < step->data.capacity))
         return MPJ_OK;
     return mpj_fail(MPJ_EMISMATCH,
                     "the ranks disagree on a count: rank %d sent %zu bytes where %zu were expected",

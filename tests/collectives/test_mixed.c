@@ -86,6 +86,20 @@ JOB_TEST(sides_of_different_sizes_are_refused, 2)
     ASSERT_OK(mpjdev_barrier(WORLD));
 }
 
+JOB_TEST(packed_room_may_be_larger_than_its_part_but_not_smaller, 3)
+{
+    int in[] = {1, 2, 3}, out[2] = {0};
+    mpjdev_parts_t parts = {(size_t[]){1, 1, 1}, (ptrdiff_t[]){0, 1, 2}, MPJBUF_INT32, NULL};
+
+    ASSERT_OK(mpjdev_scatterv(WORLD, in, &parts, out, sizeof out, MPJBUF_PACKED, 1));
+    ASSERT_EQUAL(out[0], rank + 1);
+    ASSERT_EQUAL(out[1], 0);
+
+    int result = mpjdev_scatterv(WORLD, in, &parts, out, rank ? sizeof out : 1, MPJBUF_PACKED, 1);
+    if (!rank)
+        ASSERT_FAILS(result, MPJ_EMISMATCH, "sent 4 bytes where 1");
+}
+
 static mpjbuf_type_t int_at(const int *address)
 {
     mpjbuf_type_t type;

@@ -129,7 +129,9 @@ void draft_own_part(struct draft *draft)
 
     struct target in = own_part(draft, &draft->call.in), out = own_part(draft, &draft->call.out);
     bool types_agree = in.type == out.type || in.type == MPJBUF_PACKED || out.type == MPJBUF_PACKED;
-    if (in.capacity != out.capacity || (in.capacity && !types_agree))
+    bool fits = call_takes_less(&draft->call, out.type) ? in.capacity <= out.capacity
+                                                        : in.capacity == out.capacity;
+    if (!fits || (in.capacity && !types_agree))
         draft->error =
             mpj_fail(MPJ_EMISMATCH, "rank %d gives itself %zu %s, but takes %zu %s", draft->rank,
                      in.capacity >> in.size_shift, mpjbuf_type_name(in.type),

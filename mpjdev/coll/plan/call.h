@@ -99,6 +99,15 @@ static inline bool call_is_across(const struct call *call)
     return call->other_group.end;
 }
 
+/* Whether a part of this element type may be shorter than its room. These calls never forward. */
+static inline bool call_takes_less(const struct call *call, mpjbuf_type_t element)
+{
+    uint32_t kind = call->signature.kind;
+
+    return element == MPJBUF_PACKED && (kind == CALL_GATHERV || kind == CALL_SCATTERV ||
+                                        kind == CALL_ALLTOALLV || kind == CALL_NEIGHBORS);
+}
+
 static inline bool items_are_dense(const struct items *items)
 {
     return items->layout.contiguous && items->layout.extent == (ptrdiff_t)items->layout.size;

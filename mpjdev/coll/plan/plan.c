@@ -121,7 +121,8 @@ void plan_send(struct plan *plan, int rank, struct target data)
 
 void plan_receive(struct plan *plan, int rank, struct target data)
 {
-    add_message(plan, STEP_RECEIVE, rank, data);
+    add_message(plan, STEP_RECEIVE, rank, data)->takes_less =
+        call_takes_less(plan->call, data.type);
 }
 
 void plan_wait(struct plan *plan)

@@ -24,6 +24,7 @@ struct step {
         struct {
             int rank;
             bool same_as_before, same_as_next; /* of sends that follow each other */
+            bool takes_less;                   /* of a receive that need not be filled */
             struct target data;
             struct mpjdev_request *request; /* while it runs */
         };
