@@ -7,8 +7,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from racing.build import run
 from racing.cases import SETUPS, Case, K, M, sweep
-from racing.contenders import ARRAYS, BUFFERS, FACE, output_of
+from racing.contenders import ARRAYS, BUFFERS, FACE
 
 BANDS = ((3, 64), (64, 4 * K), (4 * K, 96 * K), (96 * K, 3 * M))
 PLOTTED = (("shm2", "fresh"), ("shm2", "unread"), ("tcp2", "fresh"))
@@ -57,7 +58,7 @@ class Operation:
 
 
 def operations(program: Path, wanted: re.Pattern[str]) -> list[Operation]:
-    lines = map(str.split, output_of(program, "-l").splitlines())
+    lines = map(str.split, run(program, "-l").splitlines())
     return [
         Operation(name, int(largest), traits)
         for name, largest, *traits in lines
