@@ -4,6 +4,7 @@
 #include "xdev_tcp.h"
 
 #include "listener.h"
+#include "silence.h"
 
 #include <errno.h>
 #include <frame_queue.h>
@@ -31,6 +32,8 @@ struct tcp {
     uint64_t burst; /* counts flushes, each of which ends every link's burst */
     bool armed;
     bool is_on_loopback;
+    int silence_seconds;
+    uv_timer_t silence_timer; /* runs while any link's output is unacknowledged */
 };
 
 struct tcp_link {
@@ -44,6 +47,8 @@ struct tcp_link {
     bool closing;        /* half-close once the output is out */
     uint64_t burst;      /* the device's, as of the last frame */
     uint64_t last_frame_ns;
+    struct silence silence;
+    bool fell_silent;
     struct frame_queue input, output;
 };
 
@@ -62,6 +67,48 @@ static void watch(struct tcp_link *link)
         xdev_socket_watch(link->socket, 0);
 }
 
+/* ---- Silence ---- */
+
+static void on_silence_tick(uv_timer_t *timer)
+{
+    struct tcp *tcp = timer->data;
+    bool any_is_watched = false;
+
+    LIST_EACH (node, &tcp->links) {
+        struct tcp_link *link = CONTAINER_OF(node, struct tcp_link, node);
+
+        if (!link->silence.is_watched)
+            continue;
+        any_is_watched = true;
+        silence_tick(&link->silence, link->socket->fd);
+        if (link->silence.seconds >= tcp->silence_seconds) {
+            /* What has come can still be read, and then the link ends like any other. */
+            shutdown(link->socket->fd, SHUT_RDWR);
+            link->fell_silent = link->readable = true;
+        }
+    }
+    if (!any_is_watched)
+        uv_timer_stop(timer);
+}
+
+static void watch_for_silence(struct tcp_link *link)
+{
+    uv_timer_t *timer = &tcp_of(link)->silence_timer;
+
+    silence_watch(&link->silence, link->socket->fd);
+    if (!uv_is_active((uv_handle_t *)timer)) {
+        uv_update_time(timer->loop);
+        uv_timer_start(timer, on_silence_tick, 1000, 1000);
+    }
+}
+
+/* The kernel gives a socket's error once, to a read or to a write. */
+static bool has_failed(struct tcp_link *link, ssize_t result)
+{
+    link->fell_silent |= result < 0 && errno == ETIMEDOUT;
+    return result < 0 && !xdev_socket_would_block();
+}
+
 /* ---- Output ---- */
 
 /* Writes the queued output and then `bulk`, and gives how much of `bulk` went. */
@@ -71,6 +118,8 @@ static size_t write_out(struct tcp_link *link, const void *bulk, size_t bulk_siz
     size_t queued = frame_queue_used(output), sent = queued + bulk_size;
     struct iovec parts[] = {{output->bytes + output->start, queued}, {(void *)bulk, bulk_size}};
 
+    if (!link->silence.is_watched && !tcp_of(link)->is_on_loopback)
+        watch_for_silence(link);
     if (sent && !link->deaf) {
         int fd = link->socket->fd;
         ssize_t result =
@@ -78,7 +127,7 @@ static size_t write_out(struct tcp_link *link, const void *bulk, size_t bulk_siz
                 ? sendmsg(fd, &(struct msghdr){.msg_iov = parts, .msg_iovlen = 2}, MSG_NOSIGNAL)
                 : send(fd, parts[0].iov_base, queued, MSG_NOSIGNAL);
 
-        link->deaf = result < 0 && !xdev_socket_would_block();
+        link->deaf = has_failed(link, result);
         if (link->deaf) /* So that the peer, if it lives, does not wait for the rest. */
             shutdown(fd, SHUT_WR);
         sent = result < 0 ? 0 : (size_t)result;
@@ -175,9 +224,11 @@ static ssize_t read_in(struct tcp_link *link, void *place, size_t size)
     link->readable = got == (ssize_t)size || link->socket->failed;
     if (got > 0)
         return got;
-    if (got < 0 && xdev_socket_would_block())
+    if (got < 0 && !has_failed(link, got))
         return 0;
-    link->link.end_reason = got ? uv_strerror(-errno) : "it closed the connection";
+    link->link.end_reason = link->fell_silent ? "its host fell silent"
+                            : got             ? uv_strerror(-errno)
+                                              : "it closed the connection";
     return XDEV_ENDED;
 }
 
@@ -281,6 +332,8 @@ static struct xdev_link *make_link(struct xdev *dev, int rank, struct xdev_socke
     /* Loopback has no congestion, and the pacing of BBR would only slow it, by a sixth. */
     if (((struct tcp *)dev)->is_on_loopback)
         setsockopt(socket->fd, IPPROTO_TCP, TCP_CONGESTION, "reno", sizeof "reno");
+    else
+        xdev_socket_keep_alive(socket, ((struct tcp *)dev)->silence_seconds, false);
     list_init(&link->holding_node);
     list_append(&((struct tcp *)dev)->links, &link->node);
     return &link->link;
@@ -315,17 +368,25 @@ static int tcp_open(const struct xdev_config *config, struct xdev **dev)
 
     int result =
         listener_open(config, (struct xdev_gate_owner){&tcp->dev, -1, make_link, NULL}, &tcp->gate);
-    if (result)
+    if (result) {
         free(tcp);
-    else
-        *dev = &tcp->dev;
-    return result;
+        return result;
+    }
+    tcp->silence_seconds = config->silence_seconds;
+    uv_timer_init(config->loop, &tcp->silence_timer);
+    tcp->silence_timer.data = *dev = &tcp->dev;
+    return MPJ_OK;
+}
+
+static void on_closed(uv_handle_t *timer)
+{
+    free(timer->data);
 }
 
 static void tcp_close(struct xdev *dev)
 {
     xdev_gate_close(((struct tcp *)dev)->gate);
-    free(dev);
+    uv_close((uv_handle_t *)&((struct tcp *)dev)->silence_timer, on_closed);
 }
 
 const struct xdev_transport xdev_tcp = {

@@ -255,12 +255,17 @@ static bool is_connected(int fd)
 
 static void check_connected(struct handshake *dial)
 {
+    const struct xdev_config *config = dial->gate->config;
     int error = socket_error(dial->socket->fd);
 
-    if (error)
+    if (error) {
         dial_failed(dial, error);
-    else /* No limit from here on: a listener that does not answer is busy or stopped, not dead. */
-        enter(dial, DIAL_AWAITS_IDENTITY, UV_READABLE, 0);
+        return;
+    }
+    /* From here on only its host must answer: a listener that does not is busy or stopped. */
+    if (config->spans_hosts && dial->place.address.ss_family != AF_UNIX)
+        xdev_socket_keep_alive(dial->socket, config->silence_seconds, true);
+    enter(dial, DIAL_AWAITS_IDENTITY, UV_READABLE, 0);
 }
 
 /* True once the listener has shown who it is. Otherwise the dial may be gone. */

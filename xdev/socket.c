@@ -1,6 +1,7 @@
 #include "socket.h"
 
 #include <errno.h>
+#include <netinet/tcp.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -54,6 +55,19 @@ void xdev_socket_close(struct xdev_socket *socket)
         return;
     uv_close((uv_handle_t *)&socket->poll, on_closed);
     close(socket->fd);
+}
+
+void xdev_socket_keep_alive(const struct xdev_socket *socket, int seconds, bool limits_output)
+{
+    /* At least six probes where there is time for them, so that lost packets kill nobody. */
+    int interval = seconds < 16 ? 1 : seconds / 8, probes = seconds / interval - 1;
+    int output_ms = limits_output ? seconds * 1000 : 0;
+
+    setsockopt(socket->fd, IPPROTO_TCP, TCP_KEEPIDLE, &interval, sizeof interval);
+    setsockopt(socket->fd, IPPROTO_TCP, TCP_KEEPINTVL, &interval, sizeof interval);
+    setsockopt(socket->fd, IPPROTO_TCP, TCP_KEEPCNT, &probes, sizeof probes);
+    setsockopt(socket->fd, IPPROTO_TCP, TCP_USER_TIMEOUT, &output_ms, sizeof output_ms);
+    setsockopt(socket->fd, SOL_SOCKET, SO_KEEPALIVE, &(int){1}, sizeof(int));
 }
 
 bool xdev_socket_would_block(void)

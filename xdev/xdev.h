@@ -37,8 +37,9 @@ struct xdev_config {
     uv_loop_t *loop;
     int rank, size;
     int connect_timeout_ms;
-    bool spans_hosts;          /* or else nothing need listen beyond this one */
-    const char *interface;     /* the only one to use between hosts; or NULL */
+    int silence_seconds;   /* after which a host that answers nothing counts as dead; 2 or more */
+    bool spans_hosts;      /* or else nothing need listen beyond this one */
+    const char *interface; /* the only one to use between hosts; or NULL */
     int first_port, last_port; /* to listen on; both 0 for any */
     size_t ring_slots;         /* a power of two */
     size_t space_bytes;        /* how much lendable memory to offer; may be 0 */

@@ -5,9 +5,6 @@
 
 #include "p2p/request.h"
 
-/* The handle of every send that ended as it started, and of every call on MPJDEV_NO_RANK. */
-#define REQUEST_ALREADY_DONE ((mpjdev_request_t)1)
-
 /* What a matched probe of MPJDEV_NO_RANK gives. */
 #define MESSAGE_FROM_NO_RANK ((mpjdev_message_t)1)
 
@@ -81,11 +78,6 @@ static inline struct match_key wanted_key(const struct mpjdev_comm *comm, int so
 static inline int check_running(void)
 {
     return comm_find(MPJDEV_WORLD) ? MPJ_OK : comm_refuse(MPJDEV_WORLD);
-}
-
-static inline bool request_is_real(mpjdev_request_t request)
-{
-    return request != MPJDEV_REQUEST_NULL && request != REQUEST_ALREADY_DONE;
 }
 
 /* With the lock. Catches a stale copy of a handle, unless its request has been given out again. */

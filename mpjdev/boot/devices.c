@@ -3,7 +3,7 @@
 #include "boot/devices.h"
 
 #include "boot/host.h"
-#include "boot/settings.h"
+#include "settings/settings.h"
 
 #include <pmi_line.h>
 #include <stdio.h>

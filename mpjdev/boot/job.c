@@ -4,18 +4,22 @@
 #include "boot/fork.h"
 #include "boot/host.h"
 #include "boot/placement.h"
-#include "boot/settings.h"
 #include "coll/dispute.h"
 #include "comm/comm.h"
+#include "inspect/report.h"
 #include "lend/loan.h"
 #include "lend/pool.h"
 #include "p2p/matching/receive.h"
 #include "p2p/peer.h"
 #include "progress/helper.h"
 #include "progress/progress.h"
+#include "settings/settings.h"
 
 #include <fcntl.h>
+#include <netinet/in.h>
 #include <pmi_mapping.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 static pthread_mutex_t job_mutex = PTHREAD_MUTEX_INITIALIZER;
@@ -54,6 +58,8 @@ int placement_host(int world_rank)
 
 static void stop_engine(void)
 {
+    trace_stop();
+    report_stop();
     disputes_stop();
     schedules_stop();
     receive_stop();
@@ -63,6 +69,14 @@ static void stop_engine(void)
     comms_stop();
     devices_close();
     progress_stop();
+}
+
+/* A range with only an end starts at the first port that needs no privilege. */
+static int first_port(void)
+{
+    if (settings.first_port || settings.last_port == UINT16_MAX)
+        return (int)settings.first_port;
+    return settings.last_port < IPPORT_RESERVED ? (int)settings.last_port : IPPORT_RESERVED;
 }
 
 static int start_engine(void)
@@ -77,9 +91,10 @@ static int start_engine(void)
         .rank = pmi.rank,
         .size = pmi.size,
         .connect_timeout_ms = (int)settings.connect_timeout * 1000,
-        .interface = *settings.interface ? settings.interface : NULL,
-        .first_port = (int)settings.first_port,
-        .last_port = settings.first_port ? (int)settings.last_port : 0,
+        .silence_seconds = (int)settings.silence_timeout,
+        .interface = settings.interface ? settings_string(INDEX_OF_interface) : NULL,
+        .first_port = first_port(),
+        .last_port = first_port() ? (int)settings.last_port : 0,
         .ring_slots = settings.ring_slots,
         .space_bytes = settings.loan_pool,
         .launcher = pmi.launcher,
@@ -91,6 +106,7 @@ static int start_engine(void)
     disputes_start();
     if ((result = comms_start(pmi.rank, pmi.size)) || (result = peers_start(pmi.rank, pmi.size)) ||
         (result = devices_open(&config, &pmi, is_crowded)) || (result = pool_start()) ||
+        (pmi.is_mpjexec && ((result = trace_start()) || (result = report_start(&pmi)))) ||
         (result = helper_start()))
         stop_engine();
     return result;
@@ -98,10 +114,12 @@ static int start_engine(void)
 
 static int join(void)
 {
-    int result = settings_load();
+    int result = settings_fix();
 
     if (result || (result = pmi_open(&pmi, (int)settings.init_timeout * 1000)))
         return result;
+    if (!pmi.rank)
+        settings_warn_of_unknown();
     hold_closed_streams();
     result = start_engine();
     if (result) {
@@ -119,11 +137,13 @@ static int join(void)
 static int leave(void)
 {
     progress_enter();
+    trace_begin_plainly("finish");
     comms_close();
     schedules_abandon();
     receive_no_more();
     peers_take_leave();
     callbacks_run();
+    trace_end();
     progress_leave();
 
     helper_stop();
@@ -146,8 +166,8 @@ int mpjdev_init(void)
     pthread_mutex_lock(&job_mutex);
     if (has_left)
         result = mpj_fail(MPJ_ESTATE, "this rank has left the job, and cannot join it again");
-    else if (!inits)
-        result = join();
+    else if (!inits && (result = join()))
+        settings_loosen();
     inits += !result;
     pthread_mutex_unlock(&job_mutex);
     return result;
@@ -168,4 +188,14 @@ int mpjdev_finish(void)
     bool is_last = !result && has_left;
     pthread_mutex_unlock(&job_mutex);
     return is_last ? leave() : result;
+}
+
+/* It takes no lock, since the caller may be giving up on a thread that holds one. */
+void mpjdev_abort(int status)
+{
+    fflush(stdout);
+    fflush(stderr);
+    if (comm_find(MPJDEV_WORLD))
+        pmi_abort(&pmi, status);
+    _exit(status & 0xff ? status : EXIT_FAILURE);
 }

@@ -135,11 +135,7 @@ static void fail_everywhere(struct schedule *schedule, int code)
 
 /* ---- Saying what differs ---- */
 
-struct description {
-    char text[128];
-};
-
-static struct description describe(const struct signature *signature)
+struct description signature_describe(const struct signature *signature)
 {
     struct description description;
     char bytes[32] = "", root[32] = "", op[64] = "";
@@ -159,7 +155,7 @@ static struct description describe(const struct signature *signature)
 static int disagree(const struct schedule *schedule, int world_rank, const char *theirs)
 {
     return mpj_fail(MPJ_EMISMATCH, "the ranks disagree: rank %d called %s, but rank %d called %s",
-                    schedule->comm->rank, describe(&schedule->call.signature).text,
+                    schedule->comm->rank, signature_describe(&schedule->call.signature).text,
                     comm_from_world(schedule->comm, world_rank), theirs);
 }
 
@@ -174,9 +170,7 @@ static struct schedule *running(const struct mpjdev_comm *comm, uint64_t number)
 /* The kind of collective on this communicator that a message is for; or CALL_NONE. */
 static uint32_t kind_of(struct match_key key, const struct mpjdev_comm *comm)
 {
-    return key.context >> CONTEXT_CALL_BITS == comm_id(comm)
-               ? (uint32_t)(key.context ^ comm->context) >> CONTEXT_HASH_BITS
-               : CALL_NONE;
+    return context_id(key.context) == comm_id(comm) ? context_call_kind(key.context) : CALL_NONE;
 }
 
 /* Looks for a message that was meant for this collective, but has another signature. */
@@ -228,16 +222,6 @@ void dispute_fail(struct schedule *schedule, int code)
 
 /* ---- Inquiring ---- */
 
-/* The peer that has yet to do its part of a step; or NULL. */
-static const struct peer *peer_awaited_by(const struct step *step)
-{
-    const struct mpjdev_request *request = step->kind <= STEP_RECEIVE ? step->request : NULL;
-
-    return request && (request->state == RECEIVE_POSTED || request->state == SEND_OFFERED)
-               ? request->peer
-               : NULL;
-}
-
 static void inquire(struct schedule *schedule)
 {
     struct notice inquiry = {NOTICE_INQUIRY,           MPJ_OK,
@@ -245,7 +229,7 @@ static void inquire(struct schedule *schedule)
                              schedule->call.signature, ""};
 
     for (size_t i = 0; i < schedule->next_step; i++) {
-        const struct peer *peer = peer_awaited_by(&schedule->plan.steps[i]);
+        const struct peer *peer = step_awaited_peer(&schedule->plan.steps[i]);
 
         if (peer)
             notify(peer->rank, &inquiry);
@@ -299,7 +283,7 @@ static void compare(struct schedule *schedule, int world_rank, const struct sign
     const struct signature *own = &schedule->call.signature;
 
     if (memcmp(own, theirs, offsetof(struct signature, shape)) != 0)
-        fail_everywhere(schedule, disagree(schedule, world_rank, describe(theirs).text));
+        fail_everywhere(schedule, disagree(schedule, world_rank, signature_describe(theirs).text));
     else if (own->shape != theirs->shape)
         fail_everywhere(schedule,
                         disagree(schedule, world_rank, "it with other counts, or another extent"));
@@ -324,7 +308,7 @@ static void on_inquiry(struct mpjdev_comm *comm, int world_rank, struct notice *
 static void on_ended(struct schedule *schedule, int world_rank)
 {
     for (size_t i = 0; i < schedule->next_step; i++) {
-        if (peer_awaited_by(&schedule->plan.steps[i]) == &peers.all[world_rank]) {
+        if (step_awaited_peer(&schedule->plan.steps[i]) == &peers.all[world_rank]) {
             int stray = find_stray(schedule);
 
             fail_everywhere(schedule, stray ? stray

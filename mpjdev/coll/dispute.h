@@ -24,6 +24,13 @@ void dispute_fail(struct schedule *schedule, int code);
  * so all that shows is a message that was never received: MPJ_EMISMATCH if there is one. */
 int dispute_find_leftover(const struct schedule *schedule);
 
+struct description {
+    char text[128];
+};
+
+/* Such as "broadcast of 8 bytes with root 0". */
+struct description signature_describe(const struct signature *signature);
+
 /* Receives the notices that have come. */
 void disputes_hear(void);
 

@@ -216,6 +216,16 @@ void schedules_call_users(void)
     }
 }
 
+struct schedule *schedule_with_outcome(const struct mpjdev_request *request)
+{
+    if (request->is_receive || request->peer)
+        return NULL;
+    LIST_EACH (node, &schedules)
+        if (schedule_at(node)->outcome == request)
+            return schedule_at(node);
+    return NULL;
+}
+
 /* ---- Starting ---- */
 
 struct wait_on_schedule {
@@ -249,13 +259,17 @@ static int see_through(struct schedule *schedule)
         if (schedule->awaits_application)
             call_user(schedule);
         else
-            wait_until_over(
-                &(struct wait_on_schedule){{needs_its_caller, awaited_peer(schedule), 0}, schedule}
-                     .wait);
+            wait_until_over(&(struct wait_on_schedule){{.is_over = needs_its_caller,
+                                                        .expected = awaited_peer(schedule),
+                                                        .requests = &schedule->outcome,
+                                                        .count = 1},
+                                                       schedule}
+                                 .wait);
     }
     progress_flush_held();
     schedule->comm->in_collective = false;
     keep(schedule);
+    trace_end();
     return conclude(outcome, NULL);
 }
 
@@ -283,6 +297,16 @@ static uint64_t context_of(const struct mpjdev_comm *comm, const struct signatur
            hash >> (64 - CONTEXT_HASH_BITS);
 }
 
+static void trace_collective(const struct schedule *schedule)
+{
+    const struct signature *signature = &schedule->call.signature;
+
+    trace_begin(call_name(signature->kind), schedule->comm,
+                signature->root < 0 ? TRACE_NOT_GIVEN
+                                    : comm_to_world(schedule->comm, signature->root),
+                TRACE_NOT_GIVEN, signature->bytes);
+}
+
 /* For a schedule that is in no list. */
 ALWAYS_INLINE int launch(struct schedule *schedule, struct mpjdev_comm *comm,
                          mpjdev_request_t *handle)
@@ -304,6 +328,8 @@ ALWAYS_INLINE int launch(struct schedule *schedule, struct mpjdev_comm *comm,
     schedule->next_step = schedule->ticks = 0;
     schedule->is_blocking = !handle;
     list_append(&schedules, &schedule->node);
+    if (UNLIKELY(tracing))
+        trace_collective(schedule);
     if (dispute_watch(schedule) && !schedule->is_planned)
         check(schedule, plan_make(&schedule->plan));
     if (!handle)
@@ -311,6 +337,7 @@ ALWAYS_INLINE int launch(struct schedule *schedule, struct mpjdev_comm *comm,
     *handle = outcome;
     hold_arguments(schedule, true);
     advance(schedule, false);
+    trace_end();
     return MPJ_OK;
 }
 

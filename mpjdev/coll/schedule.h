@@ -55,6 +55,23 @@ static inline struct schedule *schedule_at(struct list *node)
     return CONTAINER_OF(node, struct schedule, node);
 }
 
+/* The running collective whose result this request stands for; or NULL. */
+struct schedule *schedule_with_outcome(const struct mpjdev_request *request);
+
+/* CALL_NONE for a point-to-point message. */
+static inline uint32_t context_call_kind(uint64_t context)
+{
+    return (uint32_t)(context % (1 << CONTEXT_CALL_BITS)) >> CONTEXT_HASH_BITS;
+}
+
+/* The peer that has yet to do its part of a step; or NULL. */
+static inline const struct peer *step_awaited_peer(const struct step *step)
+{
+    const struct mpjdev_request *request = step->kind <= STEP_RECEIVE ? step->request : NULL;
+
+    return request && request_awaits_its_peer(request) ? request->peer : NULL;
+}
+
 static inline int schedule_tag(const struct schedule *schedule)
 {
     return (int)(schedule->number & INT32_MAX);

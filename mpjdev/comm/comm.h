@@ -90,9 +90,19 @@ static inline struct mpjdev_comm *comm_find(mpjdev_comm_t handle)
     return handle == MPJDEV_SELF ? &comms.self : NULL;
 }
 
+static inline uint64_t context_id(uint64_t context)
+{
+    return context >> CONTEXT_CALL_BITS;
+}
+
+static inline bool context_is_collective(uint64_t context)
+{
+    return context != context_id(context) << CONTEXT_CALL_BITS;
+}
+
 static inline uint64_t comm_id(const struct mpjdev_comm *comm)
 {
-    return comm->context >> CONTEXT_CALL_BITS;
+    return context_id(comm->context);
 }
 
 /* `role` names the argument in the error. */

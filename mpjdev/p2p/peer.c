@@ -2,12 +2,12 @@
 #include "p2p/peer.h"
 
 #include "boot/devices.h"
-#include "boot/settings.h"
 #include "lend/loan.h"
 #include "p2p/matching/receive.h"
 #include "p2p/matching/unexpected.h"
 #include "p2p/send.h"
 #include "progress/wait.h"
+#include "settings/settings.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -81,6 +81,7 @@ void peer_opened(struct xdev_link *link)
     peer->next_open = peers.cursor->next_open;
     peers.cursor->next_open = peer;
     peer_set_busy(peer);
+    request_pool.events++;
 }
 
 void peer_unreachable(int rank, const char *reason)
@@ -192,5 +193,5 @@ void peers_take_leave(void)
     peers.leaving = true;
     for (int i = 0; i < peers.size; i++)
         peer_set_busy(&peers.all[i]);
-    wait_until_over(&(struct wait){.is_over = all_have_ended});
+    wait_until_over(&(struct wait){.is_over = all_have_ended, .call = "finish"});
 }

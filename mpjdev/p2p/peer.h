@@ -3,6 +3,7 @@
 #ifndef MPJDEV_PEER_H
 #define MPJDEV_PEER_H
 
+#include "inspect/counters.h"
 #include "p2p/frames.h"
 #include "p2p/request.h"
 
@@ -43,8 +44,9 @@ struct peer {
     struct list parked; /* requests that wait for a frame from it */
     struct list loans;
     struct list busy_node;
-    struct peer *next_open; /* in a ring of all that are PEER_OPEN */
-    char *fate;             /* why it is PEER_GONE; NULL if memory was short */
+    struct peer *next_open;         /* in a ring of all that are PEER_OPEN */
+    uint32_t traced_out, traced_in; /* messages so far, while there is a trace */
+    char *fate;                     /* why it is PEER_GONE; NULL if memory was short */
 };
 
 struct peers {
@@ -102,6 +104,19 @@ static inline void peers_expect(struct peer *expected)
 {
     if (expected && expected->link)
         peers.cursor = expected;
+}
+
+/* Messages keep their order on a link, so both ends of one give each the same number. */
+ALWAYS_INLINE void peer_trace_departure(struct peer *peer, struct match_key key, size_t size)
+{
+    if (UNLIKELY(tracing))
+        trace_message(TRACE_SENT, key, ++peer->traced_out, size);
+}
+
+ALWAYS_INLINE void peer_trace_arrival(struct peer *peer)
+{
+    if (UNLIKELY(tracing))
+        peer->traced_in++;
 }
 
 /* ---- outbox.c ---- */

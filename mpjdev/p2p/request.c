@@ -1,6 +1,8 @@
 /* Requests come from slabs that last until finish, so that starting one allocates nothing. */
 #include "p2p/request.h"
 
+#include "p2p/peer.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -94,8 +96,21 @@ int request_report_error(const struct mpjdev_request *request)
                     request->sentence ? request->sentence : mpj_strerror(request->error));
 }
 
+const char *request_call(const struct mpjdev_request *request)
+{
+    if (request->is_receive)
+        return request->state == RECEIVE_PROBING ? "probe" : "recv";
+    return request->synchronous ? "ssend" : "send";
+}
+
 void request_tidy(struct mpjdev_request *request)
 {
+    if (request->traced && tracing)
+        trace_message(TRACE_RECEIVED,
+                      (struct match_key){request->entry.key.context, request->peer->rank,
+                                         request->entry.key.tag},
+                      request->traced, request->message.size);
+    request->traced = 0;
     if (request->held_type)
         mpjbuf_type_free(request->held_type);
     request->held_type = NULL;

@@ -4,8 +4,12 @@
 #define MPJDEV_REQUEST_H
 
 #include "comm/comm.h"
+#include "inspect/trace.h"
 #include "p2p/body.h"
 #include "p2p/matching/match.h"
+
+/* The handle of every send that ended as it started, and of every call on MPJDEV_NO_RANK. */
+#define REQUEST_ALREADY_DONE ((mpjdev_request_t)1)
 
 enum request_state {
     REQUEST_FREE,
@@ -19,6 +23,7 @@ enum request_state {
     SEND_SUPPLIED,  /* in `parked`, while the receiver reads its own part */
 
     RECEIVE_POSTED,   /* in the posted queue */
+    RECEIVE_PROBING,  /* among the probes */
     RECEIVE_FILLING,  /* in `parked`, while the sender gives the body */
     RECEIVE_PULLING,  /* in `transfers`, reading its own part from the sender's memory */
     RECEIVE_RESERVED, /* among those of matched probes, with its message as `context` */
@@ -41,6 +46,7 @@ struct mpjdev_request {
     bool awaits_verdict; /* a send that is under way, and also needs a TAKEN or an ASK_REST */
     int error;
     uint32_t step;      /* its index in a collective's plan */
+    uint32_t traced;    /* the number of the message that it received, in a trace; or 0 */
     uint32_t remote_id; /* of the request at the other end */
     struct peer *peer;  /* NULL while a wildcard receive is posted */
     struct mpjdev_comm *comm;
@@ -93,6 +99,21 @@ void request_set_error(struct mpjdev_request *request, int code, const char *for
 /* Makes the request's error this thread's last, and gives its code. */
 int request_report_error(const struct mpjdev_request *request);
 
+/* The blocking call that waits for such a request: "recv", "probe", "send" or "ssend". */
+const char *request_call(const struct mpjdev_request *request);
+
+static inline bool request_is_real(const struct mpjdev_request *request)
+{
+    return request != MPJDEV_REQUEST_NULL && request != REQUEST_ALREADY_DONE;
+}
+
+/* Whether it can only go on once the program at the other end makes a call. */
+static inline bool request_awaits_its_peer(const struct mpjdev_request *request)
+{
+    return request->state == RECEIVE_POSTED || request->state == RECEIVE_PROBING ||
+           request->state == SEND_OFFERED;
+}
+
 static inline struct mpjdev_request *request_at(struct list *node)
 {
     return CONTAINER_OF(node, struct mpjdev_request, entry.node);
@@ -128,12 +149,12 @@ static inline void request_set_comm(struct mpjdev_request *request, struct mpjde
     }
 }
 
-/* Lets go of its error, its type and its communicator. */
+/* Lets go of its error, its type and its communicator, and traces its message. */
 void request_tidy(struct mpjdev_request *request);
 
 static inline void request_free(struct mpjdev_request *request)
 {
-    if (UNLIKELY(request->error || request->held_type || request->holds_comm))
+    if (UNLIKELY(request->error || request->held_type || request->holds_comm || request->traced))
         request_tidy(request);
     request->state = REQUEST_FREE;
     request->then = NULL;

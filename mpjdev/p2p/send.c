@@ -1,8 +1,8 @@
 #include "p2p/send.h"
 
-#include "boot/settings.h"
 #include "lend/loan.h"
 #include "p2p/transfer.h"
+#include "settings/settings.h"
 
 static size_t eager_limit(const struct xdev_link *link)
 {
@@ -95,8 +95,12 @@ static void await_reply_or_end(struct mpjdev_request *request, bool awaits_reply
         send_cancel(request);
 }
 
-static void publish_opening(struct peer *peer, void *room, struct frame_opening opening, bool more)
+static void publish_opening(const struct mpjdev_request *request, void *room,
+                            struct frame_opening opening, bool more)
 {
+    struct peer *peer = request->peer;
+
+    peer_trace_departure(peer, request->entry.key, opening.size);
     memcpy(room, &opening, sizeof opening);
     peer->link->transport->publish(peer->link, sizeof opening, more);
 }
@@ -108,8 +112,9 @@ static void open_eagerly(struct mpjdev_request *request, void *room)
     request->end = body_size(request->message.size);
     request->remote_body = 0;
     request->awaits_verdict = request->synchronous;
+    COUNT_MESSAGE(sent_eager, request->message.size);
     request->peer->credit -= credit_cost(request->message.size);
-    publish_opening(request->peer, room, opening_of(request, FRAME_EAGER, request->synchronous),
+    publish_opening(request, room, opening_of(request, FRAME_EAGER, request->synchronous),
                     request->end > 0);
     if (!request->end)
         send_part_is_out(request);
@@ -119,10 +124,12 @@ static void announce(struct mpjdev_request *request, void *room)
 {
     struct frame_opening opening = opening_of(request, FRAME_ANNOUNCE, true);
 
+    COUNT_MESSAGE(sent_announced, request->message.size);
     request->announced = true;
-    if (request->peer->link->transport->copy && !request->message.body.layout)
+    if (request->peer->link->transport->copy && !request->message.body.layout &&
+        settings.direct_copy)
         opening.place = (uintptr_t)request->message.body.bytes;
-    publish_opening(request->peer, room, opening, false);
+    publish_opening(request, room, opening, false);
     await_reply_or_end(request, true);
 }
 
@@ -134,9 +141,10 @@ static bool lend(struct mpjdev_request *request, void *room, bool has_credit)
 
     if (!loan_out(request, &opening))
         return false;
+    COUNT_MESSAGE(sent_lent, request->message.size);
     if (!awaits_reply)
         request->peer->credit -= credit_cost(request->message.size);
-    publish_opening(request->peer, room, opening, false);
+    publish_opening(request, room, opening, false);
     await_reply_or_end(request, awaits_reply);
     return true;
 }

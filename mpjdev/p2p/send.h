@@ -44,6 +44,8 @@ ALWAYS_INLINE bool send_short(struct peer *peer, struct match_key key,
     }
     peer->credit -= credit_cost(size);
     link->transport->publish(link, sizeof envelope + size, false);
+    COUNT_MESSAGE(sent_short, size);
+    peer_trace_departure(peer, key, size);
     return true;
 }
 

@@ -2,6 +2,7 @@
 
 #include "p2p/matching/receive.h"
 #include "p2p/send.h"
+#include "settings/settings.h"
 
 #include <stdlib.h>
 
@@ -125,6 +126,7 @@ static bool read_directly(struct mpjdev_request *receive)
                                                     .id = receive->remote_id});
     request_move(receive, RECEIVE_FILLING, &receive->peer->parked);
     /* The part counts only as a whole, since ASK_REST brings all of it again. */
+    counters.received_direct_bytes += size ? receive->end : 0;
     note_arrived(receive, size ? receive->end : 0);
     return true;
 }
@@ -169,8 +171,9 @@ static size_t receivers_part(const struct mpjdev_request *receive, uint64_t remo
     struct xdev_link *link = receive->peer->link;
     size_t size = receive->missing;
 
-    if (!remote_body || receive->message.body.layout || size < SHORTEST_DIRECT_COPY ||
-        !link->transport->copy || !link->transport->copy(link, XDEV_FROM_PEER, NULL, 0, 0))
+    if (!remote_body || !settings.direct_copy || receive->message.body.layout ||
+        size < SHORTEST_DIRECT_COPY || !link->transport->copy ||
+        !link->transport->copy(link, XDEV_FROM_PEER, NULL, 0, 0))
         return 0;
     return others_may_write_here() ? size / 2 / PAGE * PAGE : size;
 }
@@ -236,6 +239,7 @@ int transfer_on_wrote(struct peer *peer, const struct frame_control *wrote)
 
     if (!receive || !peer->link->transport->copy)
         return MPJ_EFORMAT;
+    counters.received_direct_bytes += wrote->amount;
     note_arrived(receive, wrote->amount);
     return MPJ_OK;
 }

@@ -5,6 +5,7 @@
 #include "pmi_client.h"
 
 #include "pmi_environment.h"
+#include "pmi_inquiry.h"
 #include "pmi_line.h"
 #include "pmi_mapping.h"
 
@@ -22,6 +23,8 @@
 
 enum {
     MAX_REQUEST = 1024 /* Slurm damages a longer one, yet reports success */
+        ,
+    ABORT_WAIT_MS = 1000
 };
 
 struct exchange {
@@ -87,6 +90,20 @@ static int send_request(const struct pmi_client *pmi, const struct exchange *exc
     return result;
 }
 
+/* A question may come before or after any reply. Gives the length that is left. */
+static size_t take_out_questions(const struct pmi_client *pmi, char *text, size_t length)
+{
+    static const char question[] = "cmd=" PMI_QUESTION "\n";
+    const size_t size = sizeof question - 1;
+
+    for (char *found; (found = memmem(text, length, question, size)); length -= size) {
+        memmove(found, found + size, length - size - (size_t)(found - text));
+        if (pmi->on_question)
+            pmi->on_question();
+    }
+    return length;
+}
+
 static int receive_reply(const struct pmi_client *pmi, struct exchange *exchange)
 {
     size_t length = 0;
@@ -99,10 +116,10 @@ static int receive_reply(const struct pmi_client *pmi, struct exchange *exchange
             return result;
         ssize_t got = recv(pmi->fd, exchange->text + length, PMI_MAX_LINE - length, MSG_DONTWAIT);
         if (got > 0)
-            length += (size_t)got;
+            length = take_out_questions(pmi, exchange->text, length + (size_t)got);
         else if (got == 0 || errno != EAGAIN)
             return fail_exchange(exchange, got ? strerror(errno) : "it closed the connection");
-    } while (!memchr(exchange->text, '\n', length));
+    } while (!length || exchange->text[length - 1] != '\n');
     exchange->text[length] = '\0';
     return MPJ_OK;
 }
@@ -177,6 +194,7 @@ static int greet(struct pmi_client *pmi)
     int result =
         ask(pmi, &exchange, "response_to_init", "cmd=init pmi_version=1 pmi_subversion=1\n");
 
+    pmi->is_mpjexec = result == MPJ_OK && pmi_line_field(&exchange.reply, PMI_INQUIRIES_FIELD);
     if (result == MPJ_OK)
         result = ask(pmi, &exchange, "my_kvsname", "cmd=get_my_kvsname\n");
     if (result == MPJ_OK)
@@ -246,6 +264,40 @@ int pmi_get(struct pmi_client *pmi, const char *key, char *value, size_t capacit
     if (result != MPJ_OK)
         return mpj_fail(result, "cannot get \"%s\": %s", key, mpj_last_error());
     return MPJ_OK;
+}
+
+void pmi_tell(struct pmi_client *pmi, const char *format, ...)
+{
+    struct exchange exchange = {.deadline_ms = now_ms() + pmi->timeout_ms};
+    va_list values;
+
+    va_start(values, format);
+    vsnprintf(exchange.request, sizeof exchange.request, format, values);
+    va_end(values);
+    if (pmi->fd >= 0)
+        (void)send_request(pmi, &exchange);
+}
+
+/* mpjexec writes whole lines, so reading all that is there never cuts one. */
+bool pmi_hear_questions(struct pmi_client *pmi)
+{
+    char lines[PMI_MAX_LINE];
+    ssize_t got;
+
+    while ((got = recv(pmi->fd, lines, sizeof lines, MSG_DONTWAIT)) > 0)
+        pmi->on_question();
+    return got < 0 && errno == EAGAIN;
+}
+
+/* Ranks that are ended together print no errors about each other, as they would if this one went
+ * first. */
+void pmi_abort(const struct pmi_client *pmi, int status)
+{
+    struct exchange exchange = {.deadline_ms = now_ms() + ABORT_WAIT_MS};
+
+    snprintf(exchange.request, sizeof exchange.request, "cmd=abort exitcode=%d\n", status);
+    if (pmi->fd >= 0 && send_request(pmi, &exchange) == MPJ_OK)
+        poll(&(struct pollfd){.fd = pmi->fd, .events = POLLRDHUP}, 1, ABORT_WAIT_MS);
 }
 
 int pmi_finalize(struct pmi_client *pmi)

@@ -16,6 +16,7 @@ enum {
 
 static pthread_t thread;
 static atomic_bool stopping;
+static _Thread_local bool is_helper;
 
 static unsigned heartbeat(void)
 {
@@ -43,7 +44,7 @@ static void take_over(void)
 {
     unsigned beat = heartbeat();
 
-    while (beat == heartbeat() && !progress.has_driver && !lock_is_wanted() &&
+    while (beat == heartbeat() && !progress.driven && !lock_is_wanted() &&
            !atomic_load(&stopping)) {
         if (!progress_step(NULL, XDEV_GLANCE))
             progress_sleep(&progress.helper, -1);
@@ -53,15 +54,21 @@ static void take_over(void)
     lock_release();
 }
 
+bool helper_is_this_thread(void)
+{
+    return is_helper;
+}
+
 static void *help(void *unused)
 {
+    is_helper = true;
     while (!atomic_load(&stopping)) {
         if (application_was_busy_for_a_tick()) {
             atomic_fetch_or(&progress.chores, CHORE_TURN);
             continue;
         }
         lock_take();
-        if (progress.has_driver && !atomic_load(&stopping))
+        if (progress.driven && !atomic_load(&stopping))
             stand_by();
         else
             take_over();

@@ -2,6 +2,7 @@
 
 #include "boot/devices.h"
 #include "coll/dispute.h"
+#include "inspect/report.h"
 #include "lend/loan.h"
 #include "p2p/matching/unexpected.h"
 #include "p2p/peer.h"
@@ -72,6 +73,8 @@ static unsigned do_chores(void)
         loans_return_released();
     if (chores & CHORE_DISPUTES)
         disputes_hear();
+    if (chores & CHORE_REPORT)
+        report_answer();
     if (chores & CHORE_TURN) {
         unexpected_take_in_if_long_stuck();
         progress_turn();
@@ -166,6 +169,7 @@ bool progress_sleep(struct sleeper *sleeper, int timeout_ms)
     atomic_store(&sleeper->asleep, true);
     if (atomic_load(&progress.chores))
         timeout_ms = 0;
+    counters.sleeps += sleeper == &progress.driver;
     lock_release();
     sleeper_sleep(sleeper, true, timeout_ms);
     lock_take();
@@ -175,7 +179,7 @@ bool progress_sleep(struct sleeper *sleeper, int timeout_ms)
 /* While there is a driver the helper has no duty, and may sleep on. */
 void progress_wake(void)
 {
-    sleeper_wake(progress.has_driver ? &progress.driver : &progress.helper);
+    sleeper_wake(progress.driven ? &progress.driver : &progress.helper);
 }
 
 /* The caller may be returning an error, whose sentence another request's must not replace. */
@@ -200,5 +204,5 @@ void progress_leave_slowly(void)
     }
     descriptor_raise_on_news();
     progress_wake();
-    lock_release_mutex(!progress.has_driver);
+    lock_release_mutex(!progress.driven);
 }

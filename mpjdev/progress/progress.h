@@ -13,6 +13,7 @@
 #include <uv.h>
 
 struct peer;
+struct wait;
 
 /* The most that a caller does for its peers when it is only passing through. */
 enum {
@@ -24,6 +25,7 @@ enum chore {
     CHORE_TURN = 1,         /* a busy caller should turn the loop and look at every link */
     CHORE_RETURN_LOANS = 2, /* borrowed storage has been let go */
     CHORE_DISPUTES = 4,     /* a notice about a collective has come, or one is due */
+    CHORE_REPORT = 8,       /* mpjexec has asked where this rank stands */
 };
 
 /* A thread that can sleep on the loop. */
@@ -35,7 +37,7 @@ struct sleeper {
 struct progress {
     atomic_uint chores;
     atomic_uint heartbeat; /* moves while the application is busy in the library */
-    bool has_driver;
+    struct wait *driven;   /* the driver's; NULL while there is none */
     bool armed;
     bool may_spin; /* the host has a core for each of its ranks */
     bool spins;    /* or else yields at every look, so as not to hold up the awaited rank */

@@ -2,9 +2,9 @@
  * wait is over, or gives up its place. */
 #include "progress/wait.h"
 
-#include "boot/settings.h"
 #include "coll/schedule.h"
 #include "p2p/matching/unexpected.h"
+#include "settings/settings.h"
 
 #include <limits.h>
 #include <sched.h>
@@ -130,7 +130,7 @@ static void summon_those_done(void)
 
 static void summon_successor(void)
 {
-    if (UNLIKELY(!list_is_empty(&followers)) && !progress.has_driver)
+    if (UNLIKELY(!list_is_empty(&followers)) && !progress.driven)
         summon(followers.next);
 }
 
@@ -139,7 +139,7 @@ ALWAYS_INLINE void drive(struct wait *wait, bool (*is_over)(struct wait *))
     struct idleness idleness = {0};
     unsigned events = request_pool.events;
 
-    progress.has_driver = true;
+    progress.driven = wait;
     if (progress.armed)
         progress_disarm();
     peers_expect(wait->expected);
@@ -161,7 +161,7 @@ ALWAYS_INLINE void drive(struct wait *wait, bool (*is_over)(struct wait *))
         if (is_over(wait) || is_overdue(wait))
             break;
     }
-    progress.has_driver = false;
+    progress.driven = NULL;
 }
 
 static void sleep_until_summoned(struct wait *wait)
@@ -187,7 +187,7 @@ static void sleep_until_summoned(struct wait *wait)
 /* Gives true if the wait is over or overdue, and false if the driver's place is free. */
 static bool follow(struct wait *wait)
 {
-    while (progress.has_driver) {
+    while (progress.driven) {
         sleep_until_summoned(wait);
         if (wait->is_over(wait) || is_overdue(wait))
             return true;
@@ -198,7 +198,7 @@ static bool follow(struct wait *wait)
 /* Inlined into its two callers, so that the commonest wait makes no indirect call. */
 ALWAYS_INLINE void await(struct wait *wait, bool (*is_over)(struct wait *))
 {
-    if (!is_over(wait) && !(progress.has_driver && follow(wait)))
+    if (!is_over(wait) && !(progress.driven && follow(wait)))
         drive(wait, is_over);
     summon_successor();
     /* The caller may be about to compute, while a peer waits for what is held back. */
@@ -243,18 +243,24 @@ bool wait_look(struct wait *wait)
     return is_over;
 }
 
-struct request_wait {
-    struct wait wait;
-    struct mpjdev_request *request;
-};
+void waits_visit(void (*visit)(struct wait *wait, void *context), void *context)
+{
+    if (progress.driven)
+        visit(progress.driven, context);
+    LIST_EACH (node, &followers)
+        visit(CONTAINER_OF(node, struct follower, node)->wait, context);
+}
 
 static bool request_is_over(struct wait *wait)
 {
-    return request_poll(((struct request_wait *)wait)->request);
+    return request_poll(*wait->requests);
 }
 
 void wait_for_request(struct mpjdev_request *request)
 {
-    await(&(struct request_wait){{request_is_over, request->peer, 0}, request}.wait,
+    await(&(struct wait){.is_over = request_is_over,
+                         .expected = request->peer,
+                         .requests = &request,
+                         .count = 1},
           request_is_over);
 }

@@ -10,6 +10,13 @@ struct wait {
     bool (*is_over)(struct wait *wait);
     struct peer *expected; /* whose frame is likely to end the wait; or NULL */
     uint64_t deadline_ns;  /* on the clock of uv_hrtime; 0 for none */
+
+    /* For a report. */
+    const char *call; /* NULL where its one request says which */
+    const mpjdev_request_t *requests;
+    size_t count;
+    bool needs_only_one;
+    unsigned serial; /* 0 until a report has named it */
 };
 
 /* For a spinning loop. It keeps the processor from running ahead with loads that the awaited store
@@ -28,6 +35,9 @@ bool wait_until_over(struct wait *wait);
 
 /* Makes what progress there is to make without blocking, and gives wait->is_over. */
 bool wait_look(struct wait *wait);
+
+/* Shows the wait of each thread that is in one. */
+void waits_visit(void (*visit)(struct wait *wait, void *context), void *context);
 
 /* Returns once the request is done. */
 void wait_for_request(struct mpjdev_request *request);

@@ -1,4 +1,6 @@
-foreach topic : ['addressing', 'cancelling', 'embedding', 'ending', 'probing', 'synchronous']
+foreach topic : [
+  'addressing', 'cancelling', 'embedding', 'ending', 'probing', 'synchronous', 'variables',
+]
   test(topic, executable('test_' + topic, 'test_' + topic + '.c', dependencies: job_dep),
     suite: 'calls',
     depends: mpjexec,

@@ -3,7 +3,7 @@ engine_parts = {
   'bulk': files('../../xdev-shm/bulk.c'),
   'match': files('../../mpjdev/p2p/matching/match.c'),
   'pool': files('../../mpjdev/lend/pool.c'),
-  'settings': files('../../mpjdev/boot/settings.c'),
+  'settings': settings_sources,
 }
 foreach name, source : engine_parts
   program = executable('test_engine_' + name, 'test_' + name + '.c', source,

@@ -1,18 +1,18 @@
 /* Settings are read as people write them, or refused with the variable's name and value. */
-#include "boot/settings.h"
+#include "settings/settings.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <suite.h>
 
-#define AS_ROW(field, name, kind, usual, least, most, choices) \
-    {"MPJ_" #name, &settings.field, usual, least, most, choices},
+#define AS_ROW(field, name, kind, when, usual, least, most, ...) \
+    {"MPJ_" #name, &settings.field, MPJDEV_##kind, usual, least, most},
 
 static const struct row {
     const char *variable;
-    const size_t *value;
+    const atomic_size_t *value;
+    mpjdev_variable_kind_t kind;
     size_t usual, least, most;
-    const char *choices;
 } rows[] = {SETTINGS(AS_ROW)};
 
 enum {
@@ -24,7 +24,8 @@ static int load_with(const char *variable, const char *text)
     for (int i = 0; i < ROWS; i++)
         unsetenv(rows[i].variable);
     setenv(variable, text, 1);
-    return settings_load();
+    settings_loosen();
+    return settings_fix();
 }
 
 static int load_number(const char *variable, size_t number, const char *unit)
@@ -46,7 +47,7 @@ TEST(a_variable_that_is_unset_or_empty_gives_the_default)
 TEST(every_number_takes_its_limits_and_nothing_beyond)
 {
     for (const struct row *row = rows; row < rows + ROWS; row++) {
-        if (row->choices)
+        if (row->kind != MPJDEV_INTEGER && row->kind != MPJDEV_SIZE)
             continue;
         ASSERT_OK(load_number(row->variable, row->least, ""));
         ck_assert_uint_eq(*row->value, row->least);
@@ -106,4 +107,27 @@ TEST(random_text_gives_a_value_in_range_or_an_error)
         else
             ck_assert(*row->value >= row->least && *row->value <= row->most);
     }
+}
+
+TEST(an_unknown_name_is_shown_with_the_nearest_known_one)
+{
+    char printed[512] = "";
+
+    clearenv();
+    setenv("MPJ_DEVICES", "tcp", 1);
+    setenv("MPJ_DEVICE", "tcp", 1);
+    setenv("MPJ_spin_us", "1", 1);
+    setenv("MPJ_SILENT_TIMEOUT", "", 1);
+    setenv("MPJEXEC", "", 1);
+    FILE *real = stderr;
+    stderr = fmemopen(printed, sizeof printed, "w");
+    settings_warn_of_unknown();
+    fclose(stderr);
+    stderr = real;
+    ck_assert_str_eq(
+        printed,
+        "mpj: MPJ_DEVICES is not a setting, and has no effect; the nearest is MPJ_DEVICE\n"
+        "mpj: MPJ_spin_us is not a setting, and has no effect; the nearest is MPJ_SPIN_US\n"
+        "mpj: MPJ_SILENT_TIMEOUT is not a setting, and has no effect; the nearest is "
+        "MPJ_SILENCE_TIMEOUT\n");
 }

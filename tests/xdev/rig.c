@@ -56,6 +56,7 @@ void rank_open(int rank)
                                      .rank = rank,
                                      .size = RANKS,
                                      .connect_timeout_ms = 1000 * PATIENCE_SECONDS,
+                                     .silence_seconds = PATIENCE_SECONDS,
                                      .ring_slots = slots,
                                      .space_bytes = SPACE_BYTES,
                                      .opened = on_opened,

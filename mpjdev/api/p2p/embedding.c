@@ -104,8 +104,7 @@ int mpjdev_poll(void)
     descriptor_lower();
     callbacks_run();
     /* A driver keeps the doorbells as it needs them, and raises the descriptor itself. */
-    if (due_count || schedules_due ||
-        (descriptor_is_open() && !progress.has_driver && !progress_arm()))
+    if (due_count || schedules_due || (descriptor_is_open() && !progress.driven && !progress_arm()))
         descriptor_raise();
     progress_leave();
     return MPJ_OK;

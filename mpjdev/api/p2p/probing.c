@@ -32,7 +32,10 @@ static void describe(const struct probe *probe, mpjdev_status_t *status)
 static int look(struct mpjdev_request *request, bool waits, bool *found, mpjdev_message_t *message,
                 mpjdev_status_t *status)
 {
-    struct probe probe = {{.is_over = has_an_answer, .expected = request->peer}, request, NULL};
+    struct probe probe = {
+        {.is_over = has_an_answer, .expected = request->peer, .requests = &request, .count = 1},
+        request,
+        NULL};
 
     sources_watch_probe(request);
     bool answered = waits ? wait_until_over(&probe.wait) : wait_look(&probe.wait);
@@ -78,6 +81,7 @@ static int probe(mpjdev_comm_t handle, int source, int tag, bool waits, bool *fo
     }
 
     progress_enter();
+    trace_begin(waits ? "probe" : "iprobe", comm, wanted_key(comm, source, tag).source, tag, 0);
     struct mpjdev_request *request = request_new();
     int result = MPJ_ENOMEM;
     if (request) {
@@ -85,6 +89,7 @@ static int probe(mpjdev_comm_t handle, int source, int tag, bool waits, bool *fo
         receive_aim(request, wanted_key(comm, source, tag));
         result = look(request, waits, found, message, status);
     }
+    trace_end_if(*found || result);
     progress_leave();
     return result;
 }

@@ -58,10 +58,12 @@ ALWAYS_INLINE int receive_message(mpjdev_comm_t comm_handle, struct target targe
     int result = MPJ_OK;
 
     progress_enter();
+    trace_begin(handle ? "irecv" : "recv", comm, wanted.source, tag, target.capacity);
     if (handle || source == MPJDEV_ANY_SOURCE || !receive_promptly(wanted, &target, &receipt))
         result = receive_by_request(comm, target, wanted, handle, status);
     else if (status)
         status_of_message(status, source, receipt.tag, receipt.head, receipt.size);
+    trace_end();
     progress_leave();
     return result;
 }
@@ -121,6 +123,7 @@ static int receive_reserved(mpjdev_message_t *message, struct target target,
     struct mpjdev_request *request = (struct mpjdev_request *)*message;
     int result;
     progress_enter();
+    trace_begin_plainly(handle ? "imrecv" : "mrecv");
     if (request->state == RECEIVE_RESERVED) {
         *message = MPJDEV_MESSAGE_NULL;
         request->target = target;
@@ -130,6 +133,7 @@ static int receive_reserved(mpjdev_message_t *message, struct target target,
         result = mpj_fail(MPJ_EINVAL,
                           "the message has already been received, through a copy of its handle");
     }
+    trace_end();
     progress_leave();
     return result;
 }

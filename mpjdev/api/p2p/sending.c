@@ -35,6 +35,7 @@ OUT_OF_LINE int send_by_request(const struct send_call *call, mpjdev_request_t *
             result = conclude(request, NULL);
         }
     }
+    trace_end();
     progress_leave();
     return result;
 }
@@ -55,10 +56,14 @@ ALWAYS_INLINE int send_message(mpjdev_comm_t comm_handle, struct outgoing messag
 
         struct match_key key = {comm->context, comm_to_world(comm, dest), tag};
         progress_enter();
+        trace_begin(mode == SYNCHRONOUS ? (handle ? "issend" : "ssend")
+                                        : (handle ? "isend" : "send"),
+                    comm, key.source, tag, body_size(message.size));
         if (UNLIKELY(mode == SYNCHRONOUS ||
                      (buf && pool_can_lend(message.body.bytes, message.size)) ||
                      !send_at_once(key, &message)))
             return send_by_request(&(struct send_call){comm, key, message, buf, mode}, handle);
+        trace_end();
         progress_leave();
     }
     if (handle)

@@ -12,6 +12,15 @@ struct wait_on_array {
     const mpjdev_request_t *next, *end;
 };
 
+ALWAYS_INLINE struct wait_on_array wait_on(const char *call, bool (*is_over)(struct wait *),
+                                           const mpjdev_request_t *handles, size_t count)
+{
+    return (struct wait_on_array){
+        {.is_over = is_over, .call = call, .requests = handles, .count = count},
+        handles,
+        handles + count};
+}
+
 /* Takes the lock, unless it fails. */
 static int enter_with(const mpjdev_request_t *handles, size_t count)
 {
@@ -68,32 +77,41 @@ static bool all_are_done(struct wait *wait)
 }
 
 /* `how` is wait_until_over or wait_look. */
-ALWAYS_INLINE int end_all(mpjdev_request_t *handles, size_t count, bool (*how)(struct wait *),
-                          uint64_t deadline_ns, bool *done, mpjdev_status_t *statuses)
+ALWAYS_INLINE int end_all(const char *call, mpjdev_request_t *handles, size_t count,
+                          bool (*how)(struct wait *), uint64_t deadline_ns, bool *done,
+                          mpjdev_status_t *statuses)
 {
     int result = enter_with(handles, count);
 
     *done = false;
     if (result)
         return result;
-    *done = !count ||
-            how(&(struct wait_on_array){{all_are_done, NULL, deadline_ns}, handles, handles + count}
-                     .wait);
+    trace_begin_plainly(call);
+    *done = true;
+    if (count) {
+        struct wait_on_array array = wait_on(call, all_are_done, handles, count);
+
+        array.wait.deadline_ns = deadline_ns;
+        *done = how(&array.wait);
+    }
     for (size_t i = 0; *done && i < count; i++)
         result = end_request(&handles[i], statuses ? &statuses[i] : NULL, result);
+    trace_end_if(*done || how == wait_until_over);
     progress_leave();
     return result;
 }
 
 int mpjdev_wait_all(mpjdev_request_t *requests, size_t count, mpjdev_status_t *statuses)
 {
-    return end_all(requests, count, wait_until_over, 0, &(bool){false}, statuses);
+    return end_all(count == 1 ? "wait" : "wait_all", requests, count, wait_until_over, 0,
+                   &(bool){false}, statuses);
 }
 
 int mpjdev_test_all(mpjdev_request_t *requests, size_t count, bool *done, mpjdev_status_t *statuses)
 {
     return check_output(done, "answer") ? MPJ_EINVAL
-                                        : end_all(requests, count, wait_look, 0, done, statuses);
+                                        : end_all(count == 1 ? "test" : "test_all", requests, count,
+                                                  wait_look, 0, done, statuses);
 }
 
 int mpjdev_wait(mpjdev_request_t *request, mpjdev_status_t *status)
@@ -114,8 +132,8 @@ int mpjdev_wait_for(mpjdev_request_t *request, double seconds, mpjdev_status_t *
         return mpj_fail(MPJ_EINVAL, "the time limit is %g seconds, but must be 0 or more", seconds);
 
     double limit = seconds < LONGEST_WAIT_SECONDS ? seconds : LONGEST_WAIT_SECONDS;
-    int result =
-        end_all(request, 1, wait_until_over, uv_hrtime() + (uint64_t)(limit * 1e9), &done, status);
+    int result = end_all("wait_for", request, 1, wait_until_over,
+                         uv_hrtime() + (uint64_t)(limit * 1e9), &done, status);
     if (result || done)
         return result;
     status_of_nothing(status, MPJ_ETIMEOUT);
@@ -140,8 +158,9 @@ static bool some_are_done(struct wait *wait)
     return all_are_null;
 }
 
-static int end_some(mpjdev_request_t *handles, size_t count, bool (*how)(struct wait *),
-                    size_t most, size_t *ended, size_t *indexes, mpjdev_status_t *statuses)
+static int end_some(const char *call, mpjdev_request_t *handles, size_t count,
+                    bool (*how)(struct wait *), size_t most, size_t *ended, size_t *indexes,
+                    mpjdev_status_t *statuses)
 {
     if (check_output(ended, "number ended") || (count && check_output(indexes, "indexes")))
         return MPJ_EINVAL;
@@ -150,50 +169,56 @@ static int end_some(mpjdev_request_t *handles, size_t count, bool (*how)(struct 
     int result = enter_with(handles, count);
     if (result)
         return result;
-    if (count)
-        how(&(struct wait_on_array){{.is_over = some_are_done}, handles, handles + count}.wait);
+    trace_begin_plainly(call);
+    if (count) {
+        struct wait_on_array array = wait_on(call, some_are_done, handles, count);
+
+        array.wait.needs_only_one = true;
+        how(&array.wait);
+    }
     for (size_t i = 0; i < count && *ended < most; i++) {
         if (handles[i] && !is_running(handles[i])) {
             result = end_request(&handles[i], statuses ? &statuses[*ended] : NULL, result);
             indexes[(*ended)++] = i;
         }
     }
+    trace_end_if(*ended);
     progress_leave();
     return result;
 }
 
-static int end_any(mpjdev_request_t *handles, size_t count, bool (*how)(struct wait *),
-                   size_t *index, mpjdev_status_t *status)
+static int end_any(const char *call, mpjdev_request_t *handles, size_t count,
+                   bool (*how)(struct wait *), size_t *index, mpjdev_status_t *status)
 {
     if (check_output(index, "index"))
         return MPJ_EINVAL;
     *index = MPJDEV_NO_INDEX;
     status_of_nothing(status, MPJ_OK);
-    return end_some(handles, count, how, 1, &(size_t){0}, index, status);
+    return end_some(call, handles, count, how, 1, &(size_t){0}, index, status);
 }
 
 int mpjdev_wait_some(mpjdev_request_t *requests, size_t count, size_t *ended, size_t *indexes,
                      mpjdev_status_t *statuses)
 {
-    return end_some(requests, count, wait_until_over, count, ended, indexes, statuses);
+    return end_some("wait_some", requests, count, wait_until_over, count, ended, indexes, statuses);
 }
 
 int mpjdev_test_some(mpjdev_request_t *requests, size_t count, size_t *ended, size_t *indexes,
                      mpjdev_status_t *statuses)
 {
-    return end_some(requests, count, wait_look, count, ended, indexes, statuses);
+    return end_some("test_some", requests, count, wait_look, count, ended, indexes, statuses);
 }
 
 int mpjdev_wait_any(mpjdev_request_t *requests, size_t count, size_t *index,
                     mpjdev_status_t *status)
 {
-    return end_any(requests, count, wait_until_over, index, status);
+    return end_any("wait_any", requests, count, wait_until_over, index, status);
 }
 
 int mpjdev_test_any(mpjdev_request_t *requests, size_t count, size_t *index,
                     mpjdev_status_t *status)
 {
-    return end_any(requests, count, wait_look, index, status);
+    return end_any("test_any", requests, count, wait_look, index, status);
 }
 
 /* ---- Without waiting ---- */

@@ -23,7 +23,7 @@ struct receipt {
 ALWAYS_INLINE bool is_first_in_line(const struct peer *peer, struct match_key wanted)
 {
     return peer->link && !peer->bulk_in && list_is_empty(&posted.entries) &&
-           list_is_empty(&peers.busy) && !progress.has_driver && !unexpected_find(wanted);
+           list_is_empty(&peers.busy) && !progress.driven && !unexpected_find(wanted);
 }
 
 ALWAYS_INLINE bool await_frame(struct xdev_link *link, struct xdev_frame *frame)
@@ -58,6 +58,11 @@ ALWAYS_INLINE bool receive_promptly(struct match_key wanted, const struct target
     memcpy(&receipt->head, bytes, sizeof receipt->head);
     peer->link->transport->consume(peer->link);
     peer_repay(peer, receipt->size);
+    COUNT_MESSAGE(received_short, receipt->size);
+    if (UNLIKELY(tracing))
+        trace_message(TRACE_RECEIVED,
+                      (struct match_key){wanted.context, wanted.source, envelope.tag},
+                      ++peer->traced_in, receipt->size);
     return true;
 }
 

@@ -57,6 +57,7 @@ static void receive_loan(struct mpjdev_request *request, struct peer *peer, stru
         loan_give_back(loan);
         return;
     }
+    counters.received_in_place_bytes += size;
     receive_record(request, peer, key, loan->bytes, size);
 }
 
@@ -84,6 +85,7 @@ static void receive_unexpected(struct mpjdev_request *request, struct message *m
     struct peer *peer = &peers.all[key.source];
 
     request->peer = peer;
+    request->traced = message->traced;
     switch (message->state) {
     case MESSAGE_ARRIVING:
         request->state = RECEIVE_CLAIMED;
@@ -203,10 +205,16 @@ int receive_on_opening(struct peer *peer, const struct frame_opening *frame)
     struct announcement opening = {frame->head, frame->size, frame->place, frame->send,
                                    frame->synchronous != 0};
 
-    if (frame->envelope.kind == FRAME_EAGER)
+    peer_trace_arrival(peer);
+    if (frame->envelope.kind == FRAME_EAGER) {
+        COUNT_MESSAGE(received_eager, opening.size);
         return on_eager(peer, key, &opening);
-    if (frame->envelope.kind == FRAME_LOAN)
+    }
+    if (frame->envelope.kind == FRAME_LOAN) {
+        COUNT_MESSAGE(received_lent, opening.size);
         return on_loan(peer, key, &opening, frame->loan);
+    }
+    COUNT_MESSAGE(received_announced, opening.size);
     return frame->send ? on_announce(key, &opening) : MPJ_EFORMAT;
 }
 

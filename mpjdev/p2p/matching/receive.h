@@ -81,6 +81,8 @@ ALWAYS_INLINE struct mpjdev_request *receive_take_posted(struct match_key key)
     if (!entry)
         return NULL;
     match_remove(&posted, entry);
+    if (UNLIKELY(tracing))
+        request_at(&entry->node)->traced = peers.all[key.source].traced_in;
     return request_at(&entry->node);
 }
 
@@ -108,8 +110,10 @@ ALWAYS_INLINE void receive_whole(struct mpjdev_request *request, struct peer *pe
 ALWAYS_INLINE int receive_on_short(struct peer *peer, struct match_key key, const uint8_t *bytes,
                                    size_t size)
 {
-    struct mpjdev_request *request = receive_take_posted(key);
+    COUNT_MESSAGE(received_short, size);
+    peer_trace_arrival(peer);
 
+    struct mpjdev_request *request = receive_take_posted(key);
     if (!request)
         return unexpected_add_short(key, bytes, size);
     receive_whole(request, peer, key, bytes, size);

@@ -74,7 +74,7 @@ void sources_after_own_mail(void)
 
 /* ---- Connecting ---- */
 
-static void meet_everyone(struct mpjdev_comm *comm)
+void sources_meet_everyone(struct mpjdev_comm *comm)
 {
     comm->has_met_everyone = true;
     for (int rank = 0; rank < comm->size; rank++)
@@ -105,7 +105,7 @@ static void check_on_wildcards(uv_timer_t *timer)
     struct mpjdev_comm *comm = find_overdue(&probes, &any_wildcard);
 
     if (comm || (comm = find_overdue(&posted.entries, &any_wildcard)))
-        meet_everyone(comm);
+        sources_meet_everyone(comm);
     if (!any_wildcard)
         uv_timer_stop(timer);
 }
@@ -128,7 +128,7 @@ void sources_watch_receive(struct mpjdev_request *request)
 
 void sources_watch_probe(struct mpjdev_request *request)
 {
-    list_append(&probes, &request->entry.node);
+    request_move(request, RECEIVE_PROBING, &probes);
     watch(request);
 }
 
@@ -141,7 +141,7 @@ void sources_note_look(const struct mpjdev_request *request, bool found)
     if (found || !in_vain_since)
         in_vain_since = found ? 0 : uv_now(&progress.loop);
     else if (uv_now(&progress.loop) - in_vain_since >= PATIENCE_MS)
-        meet_everyone(request->comm);
+        sources_meet_everyone(request->comm);
 }
 
 void sources_start(void)

@@ -9,6 +9,8 @@
 void sources_start(void);
 void sources_stop(void);
 
+void sources_meet_everyone(struct mpjdev_comm *comm);
+
 /* For a posted receive that does not name a source known to be there. It may be done on return. */
 void sources_watch_receive(struct mpjdev_request *request);
 

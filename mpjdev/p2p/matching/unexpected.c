@@ -1,9 +1,9 @@
 #include "p2p/matching/unexpected.h"
 
-#include "boot/settings.h"
 #include "lend/loan.h"
 #include "p2p/transfer.h"
 #include "progress/progress.h"
+#include "settings/settings.h"
 
 #include <stdlib.h>
 
@@ -37,10 +37,12 @@ static struct message *message_new(struct match_key key, const struct announceme
     if (!message)
         return NULL;
     *message = (struct message){.entry.key = key, .announcement = *announcement};
+    message->traced = sender_of(message)->traced_in;
+    counters.received_early_messages++;
     list_init(&message->offer_node);
     match_append(&unexpected, &message->entry);
     request_pool.events++;
-    if (UNLIKELY(key.context >> CONTEXT_CALL_BITS == NOTICE_ID))
+    if (UNLIKELY(context_id(key.context) == NOTICE_ID))
         progress_ask(CHORE_DISPUTES);
     return message;
 }

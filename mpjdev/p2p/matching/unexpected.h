@@ -36,6 +36,7 @@ struct message {
     struct announcement announcement; /* its `send` is 0 once no reply is awaited */
     enum message_state state;
     enum message_charge charge;
+    uint32_t traced; /* its number in a trace; or 0 */
     union {
         uint8_t *bytes;        /* MESSAGE_ARRIVING and MESSAGE_WHOLE */
         struct borrowed *loan; /* MESSAGE_LENT */
