@@ -1,5 +1,6 @@
 job_dep = declare_dependency(
-  link_with: static_library('job', 'harness/job.c', 'harness/pacing.c', 'harness/traffic.c',
+  link_with: static_library('job',
+    'harness/board.c', 'harness/job.c', 'harness/pacing.c', 'harness/traffic.c',
     c_args: '-DMPJEXEC="@0@"'.format(mpjexec.full_path()),
     dependencies: [suite_dep, mpjdev_dep],
   ),

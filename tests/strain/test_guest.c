@@ -1,4 +1,5 @@
 /* The library and its host program leave each other's signals, children and descriptors alone. */
+#include "board.h"
 #include "observe.h"
 #include "pacing.h"
 
@@ -222,8 +223,7 @@ JOB_TEST(a_forked_child_is_outside_the_job_and_may_do_as_it_likes, 2, .silent = 
     parcel_free(&in);
 }
 
-JOB_TEST(a_forked_child_does_not_hide_its_parents_death, 2, .outlives_failure = true, .status = 3,
-         .prints = "the death was noticed")
+JOB_TEST(a_forked_child_does_not_hide_its_parents_death, 2, .keep_going = true)
 {
     sigset_t wake = block_wake_signal();
 
@@ -236,11 +236,10 @@ JOB_TEST(a_forked_child_does_not_hide_its_parents_death, 2, .outlives_failure = 
             _exit(0);
         }
         ASSERT_OK(mpjdev_ssend_array(WORLD, &child, 1, MPJBUF_INT32, 0, TAG));
-        _exit(3);
+        die(EXITS_WITH_3);
     }
 
     int child = receive_int(1, TAG);
     ASSERT_FAILS(mpjdev_probe(WORLD, 1, TAG, NULL), MPJ_EPEER, "rank 1");
     wake_process(child);
-    puts("the death was noticed");
 }

@@ -1,5 +1,6 @@
 /* On shared memory a receiver reads the sender's own pages, for as long as it likes. Over TCP the
  * same programs work with copies. */
+#include "board.h"
 #include "observe.h"
 #include "pacing.h"
 
@@ -185,20 +186,18 @@ JOB_TEST(a_borrowed_buffer_outlasts_its_owners_finish_and_exit_and_the_job, 2, .
     check_and_free(buf, MIB, 0);
 }
 
-JOB_TEST(a_borrowed_buffer_outlasts_its_owners_death, 2, .outlives_failure = true, .status = 3,
-         .prints = "still intact")
+JOB_TEST(a_borrowed_buffer_outlasts_its_owners_death, 2, .keep_going = true)
 {
     int owners = memfd_of_rank_0(rank);
 
     if (rank == 0) {
         lend_to_rank_1();
-        _exit(3);
+        die(EXITS_WITH_3);
     }
 
     mpjbuf_t *buf = borrow_and_outlive_the_owner(owners);
     ASSERT_FAILS(mpjdev_probe(WORLD, 0, TAG, NULL), MPJ_EPEER, "rank 0");
     check_and_free(buf, MIB, 0);
-    puts("still intact");
 }
 
 /* Rank 0 goes on to use its whole pool, while rank 1 is out of the job and still reading. */
@@ -273,4 +272,36 @@ JOB_TEST(sends_copy_while_the_pool_is_used_up, 2, .settings = {"MPJ_LOAN_POOL=1M
     /* The freed loans may still be on their way back. */
     for (int tries = 0; memfd_that_arrives(rank) != owners; tries++)
         ck_assert_int_lt(tries, 100);
+}
+
+/* Rank 2 borrows the whole pool, and rank 1 shows whether there is anything left to lend. */
+JOB_TEST(the_loans_of_a_killed_rank_come_back, 3, .keep_going = true,
+         .settings = {"MPJ_LOAN_POOL=1M"})
+{
+    const size_t most_of_the_pool = 6;
+    int owners = memfd_of_rank_0(rank);
+    mpjbuf_t *kept[20];
+
+    if (rank == 2) {
+        for (size_t i = 0; i < COUNT_OF(kept); i++)
+            kept[i] = receive_from(0);
+        ASSERT_EQUAL(memfd_under(kept[0]), owners);
+        await_nudge(0);
+        die(IS_KILLED);
+    }
+    if (rank == 0)
+        send_from_one_buffer(COUNT_OF(kept), 100 * KIB, 2);
+    ASSERT_EQUAL(memfd_that_arrives(rank), 0);
+    if (rank == 0) {
+        nudge(2);
+        ASSERT_FAILS(mpjdev_probe(WORLD, 2, TAG, NULL), MPJ_EPEER, "rank 2");
+        send_from_one_buffer(most_of_the_pool, 100 * KIB, 1);
+        return;
+    }
+    for (size_t i = 0; i < most_of_the_pool; i++) {
+        kept[i] = receive_from(0);
+        ASSERT_EQUAL(memfd_under(kept[i]), owners);
+    }
+    for (size_t i = 0; i < most_of_the_pool; i++)
+        check_and_free(kept[i], 100 * KIB, i);
 }

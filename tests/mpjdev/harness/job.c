@@ -1,6 +1,7 @@
 /* Both halves of a JOB_TEST: the test that starts the job, and the rank that runs the body. */
 #include "job.h"
 
+#include "board.h"
 #include "process.h"
 
 #include <limits.h>
@@ -32,15 +33,30 @@ static bool is_rank(void)
     return getenv("JOB_TEST_RANK") != NULL;
 }
 
+static int number_or(const char *name, int usual)
+{
+    const char *text = getenv(name);
+
+    return text ? (int)strtol(text, NULL, 10) : usual;
+}
+
 /* ---- In a rank ---- */
 
 static int launcher_number(const char *name)
 {
-    const char *text = getenv(name);
-
-    if (!text)
+    if (!getenv(name))
         ck_abort_msg("the launcher did not set %s", name);
-    return (int)strtol(text, NULL, 10);
+    return number_or(name, 0);
+}
+
+size_t job_case(void)
+{
+    return (size_t)launcher_number("JOB_TEST_CASE");
+}
+
+uint64_t job_seed(void)
+{
+    return (uint64_t)launcher_number("JOB_TEST_SEED");
 }
 
 bool job_shares_memory(void)
@@ -54,7 +70,7 @@ static void run_body(const struct job *job, job_body *body)
 {
     /* Check's handlers would pass these on to the whole process group, the launcher included. */
     signal(SIGINT, SIG_DFL);
-    signal(SIGTERM, job->outlives_failure ? SIG_IGN : SIG_DFL);
+    signal(SIGTERM, SIG_DFL);
 
     if (job->own_init) {
         body(launcher_number("PMI_RANK"), launcher_number("PMI_SIZE"));
@@ -68,7 +84,7 @@ static void run_body(const struct job *job, job_body *body)
 /* ---- In the test ---- */
 
 struct variant {
-    int ranks;
+    int ranks, case_number, seed;
     const char *device;
     const char *const *tuning;
 };
@@ -83,10 +99,19 @@ static int runs_per_rank_count(const struct job *job)
     return (int)COUNT_OF(devices) * tuning_count(job);
 }
 
+static int runs_per_case(const struct job *job)
+{
+    return (job->up_to_ranks ? job->up_to_ranks - job->ranks + 1 : 1) * runs_per_rank_count(job);
+}
+
 static struct variant variant_of(const struct job *job, int run)
 {
+    int seed = run + (job->cases ? number_or("JOB_FIRST_CASE", 0) * runs_per_case(job) : 0);
+
     return (struct variant){
-        .ranks = job->ranks + run / runs_per_rank_count(job),
+        .ranks = job->ranks + run % runs_per_case(job) / runs_per_rank_count(job),
+        .case_number = seed / runs_per_case(job),
+        .seed = seed,
         .device = devices[run % (int)COUNT_OF(devices)],
         .tuning = tunings[run / (int)COUNT_OF(devices) % tuning_count(job)],
     };
@@ -102,16 +127,22 @@ static const char **append(const char **end, const char *const *settings)
 static struct run_result launch(const struct job *job, struct variant variant)
 {
     char program[PATH_MAX], ranks[TEXT_SIZE], only_this_test[TEXT_SIZE];
-    const char *env[6 + 2 * JOB_MAX_SETTINGS] = {
-        "JOB_TEST_RANK=1", "CK_FORK=no", "CK_VERBOSITY=normal", only_this_test, variant.device};
+    char case_number[TEXT_SIZE], seed[TEXT_SIZE];
+    const char *env[9 + 2 * JOB_MAX_SETTINGS] = {
+        "JOB_TEST_RANK=1", "CK_FORK=no", "CK_VERBOSITY=normal", only_this_test, variant.device,
+        case_number,       seed,         board_put_up()};
 
     ck_assert_ptr_nonnull(realpath("/proc/self/exe", program));
     snprintf(ranks, sizeof ranks, "%d", variant.ranks);
     snprintf(only_this_test, sizeof only_this_test, "CK_RUN_CASE=%s", tcase_name());
-    append(append(env + 5, variant.tuning), job->settings);
+    snprintf(case_number, sizeof case_number, "JOB_TEST_CASE=%d", variant.case_number);
+    snprintf(seed, sizeof seed, "JOB_TEST_SEED=%d", variant.seed);
+    append(append(env + 8, variant.tuning), job->settings);
 
-    const char *argv[5 + JOB_MAX_SETTINGS] = {job->launcher ? job->launcher : MPJEXEC, "-n", ranks};
+    const char *argv[6 + JOB_MAX_SETTINGS] = {job->launcher ? job->launcher : MPJEXEC, "-n", ranks};
     const char **end = argv + 3;
+    if (job->keep_going)
+        *end++ = "--keep-going";
     if (job->under_valgrind)
         end = append(end, valgrind);
     *end = program;
@@ -139,21 +170,32 @@ static bool is_on_path(const char *program)
     return found;
 }
 
+static int count_lines(const char *text)
+{
+    int lines = 0;
+
+    for (; *text; text++)
+        lines += *text == '\n';
+    return lines;
+}
+
 static void run_job(const struct job *job, struct variant variant)
 {
     struct run_result result = launch(job, variant);
-    int status = result.status;
+    int status = result.status, expected = job->keep_going ? board()->status : job->status;
     bool printed = !job->prints || strstr(result.out, job->prints);
-    bool was_noisy = job->silent && *result.err;
+    bool was_noisy =
+        job->keep_going ? count_lines(result.err) != (expected != 0) : job->silent && *result.err;
 
-    if (status != job->status || !printed || was_noisy)
+    if (status != expected || !printed || was_noisy || job->shows_output)
         show_output(&result);
     run_result_free(&result);
-    ck_assert_msg(status == job->status, "%d ranks with %s %s ended with status %d, not %d",
+    ck_assert_msg(status == expected, "%d ranks with %s %s ended with status %d, not %d",
                   variant.ranks, variant.device, *variant.tuning ? *variant.tuning : "alone",
-                  status, job->status);
+                  status, expected);
     ck_assert_msg(printed, "with %s no rank printed \"%s\"", variant.device, job->prints);
-    ck_assert_msg(!was_noisy, "with %s the job wrote to standard error", variant.device);
+    ck_assert_msg(!was_noisy, "with %s the job's standard error is not as it should be",
+                  variant.device);
 }
 
 static const char *reason_to_skip(const struct job *job)
@@ -169,9 +211,9 @@ static const char *reason_to_skip(const struct job *job)
 
 int job_run_count(const struct job *job)
 {
-    int rank_counts = job->up_to_ranks ? job->up_to_ranks - job->ranks + 1 : 1;
+    int cases = job->cases ? number_or("JOB_CASES", job->cases) : 1;
 
-    return is_rank() ? 1 : rank_counts * runs_per_rank_count(job);
+    return is_rank() ? 1 : cases * runs_per_case(job);
 }
 
 void job_run(const struct job *job, job_body *body, int run)

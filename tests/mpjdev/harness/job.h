@@ -36,14 +36,16 @@ struct job {
     int ranks;
     int up_to_ranks;                        /* if set, a run for each count from `ranks` to this */
     const char *settings[JOB_MAX_SETTINGS]; /* NAME=VALUE */
-    bool slow_paths;      /* further runs, with settings that force the library's slow paths */
+    bool slow_paths; /* further runs, with settings that force the library's slow paths */
+    int cases; /* all of those runs this many times; JOB_FIRST_CASE and JOB_CASES choose others */
     bool own_init;        /* the body calls init and finish; `rank` and `size` are the launcher's */
     int status;           /* what the launcher must exit with */
     const char *launcher; /* a program on PATH to use instead of mpjexec; skips if absent */
-    bool outlives_failure; /* ranks ignore SIGTERM, and so run on for the launcher's grace period */
-    bool under_valgrind;   /* any error or leak fails a rank; skips if valgrind cannot be used */
-    bool silent;           /* nothing may appear on standard error */
-    const char *prints;    /* words that must appear on standard output */
+    bool keep_going;     /* ranks outlive the one that board.h says has failed; no other may fail */
+    bool under_valgrind; /* any error or leak fails a rank; skips if valgrind cannot be used */
+    bool silent;         /* nothing may appear on standard error */
+    bool shows_output;   /* even if all is well */
+    const char *prints;  /* words that must appear on standard output */
     const char *(*obstacle)(void); /* gives a reason to skip, or NULL */
 };
 
@@ -74,6 +76,10 @@ typedef void job_body(int rank, int size);
 
 /* In a rank: whether this run is the one on shared memory. */
 bool job_shares_memory(void);
+
+/* In a rank: which of the job's cases this is, and a number that no other run of it has. */
+size_t job_case(void);
+uint64_t job_seed(void);
 
 int job_run_count(const struct job *job);
 void job_run(const struct job *job, job_body *body, int run);

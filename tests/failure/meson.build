@@ -1,0 +1,10 @@
+loss = static_library('loss', 'loss.c', dependencies: job_dep)
+
+foreach topic : ['every_call', 'random_deaths', 'transfers']
+  test(topic,
+    executable('test_' + topic, 'test_' + topic + '.c', link_with: loss, dependencies: job_dep),
+    suite: 'failure',
+    depends: mpjexec,
+    timeout: 600,
+  )
+endforeach
