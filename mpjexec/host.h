@@ -45,7 +45,8 @@ struct host_events {
     /* Comes after the output that the rank's own process wrote. */
     void (*exited)(void *context, int rank, int wait_status);
     /* Another machine could not start its ranks, or is lost. `emptied` follows. */
-    void (*failed)(void *context, int status, const char *sentence);
+    void (*failed)(void *context, const struct placement *placement, int status,
+                   const char *sentence);
     /* No rank or descendant of one is left, and all output has been reported. Comes once. */
     void (*emptied)(void *context);
 };

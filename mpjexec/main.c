@@ -1,5 +1,5 @@
 /* mpjexec: starts the ranks of a job, lets them find each other, and sees the job to its end. */
-#include "job.h"
+#include "job/job.h"
 #include "local/keeper.h"
 #include "plan/options.h"
 #include "remote/agent.h"

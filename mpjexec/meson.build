@@ -3,7 +3,8 @@ mpjexec_include = [include_directories('.'), pmi_include]
 # Static, so that the installed program needs no library of this project at run time.
 launcher_dep = declare_dependency(
   link_with: static_library('launcher',
-    'common.c', 'job.c', 'signals.c', 'verdict.c',
+    'common.c', 'signals.c',
+    'job/failure.c', 'job/job.c', 'job/state.c', 'job/verdict.c',
     'plan/hostfile.c', 'plan/machines.c', 'plan/options.c',
     'local/binding.c', 'local/keeper.c', 'local/local_host.c', 'local/spawner.c',
     'output/screen.c', 'output/stream.c', 'output/writer.c',

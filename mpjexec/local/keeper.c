@@ -13,6 +13,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+static pid_t keeper;
+
 /* 0 if the process has gone. */
 static pid_t read_parent(const char *stat_path)
 {
@@ -94,10 +96,20 @@ static _Noreturn void watch_over(pid_t child, const sigset_t *signals)
     _exit(WEXITSTATUS(status));
 }
 
+const char *keeper_explain_stop(int signal)
+{
+    static char sentence[96];
+
+    if (getppid() != keeper)
+        return "ending the job, since mpjexec was killed";
+    snprintf(sentence, sizeof sentence, "ending the job on signal %d (%s)", signal,
+             strsignal(signal));
+    return sentence;
+}
+
 void keeper_start(sigset_t *signals)
 {
-    pid_t parent = getpid();
-
+    keeper = getpid();
     block_signals(signals);
     prctl(PR_SET_CHILD_SUBREAPER, 1);
 
@@ -107,7 +119,7 @@ void keeper_start(sigset_t *signals)
     prctl(PR_SET_CHILD_SUBREAPER, 1);
     prctl(PR_SET_NAME, "mpj-job"); /* so that killing "mpjexec" by name spares one of the two */
     prctl(PR_SET_PDEATHSIG, SIGTERM);
-    if (getppid() != parent)
+    if (getppid() != keeper)
         _exit(STATUS_FAILED);
     atexit(keeper_kill_descendants);
 }

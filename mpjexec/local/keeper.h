@@ -9,6 +9,9 @@
  * parent passes such signals on and exits with the child's status. Its death comes as SIGTERM. */
 void keeper_start(sigset_t *signals);
 
+/* Says why the job is being ended, given the signal that came. It lasts until the next call. */
+const char *keeper_explain_stop(int signal);
+
 /* Signals this process's children, adopted ones included, and returns how many it reached. */
 int keeper_signal_children(int number);
 

@@ -25,6 +25,7 @@ static const char help[] =
     "  -x NAME[=VALUE]  gives the ranks a variable; MPJ_* ones always go along\n"
     "  --label          starts each line of output with its rank\n"
     "  --bind core      gives each rank one core, in turn (the default is --bind none)\n"
+    "  --keep-going     lets the other ranks go on when one fails\n"
     "  --help           shows this text\n"
     "  --version        shows the version\n"
     "\n"
@@ -40,6 +41,7 @@ static const struct option long_options[] = {
     {"ssh", required_argument, NULL, 's'},
     {"label", no_argument, NULL, 'l'},
     {"bind", required_argument, NULL, 'b'},
+    {"keep-going", no_argument, NULL, 'k'},
     {"help", no_argument, NULL, 'h'},
     {"version", no_argument, NULL, 'V'},
     {0},
@@ -137,6 +139,9 @@ static void apply(struct options *options, int option, const char *as_typed)
         break;
     case 'b':
         options->bind_to_cores = parse_binding(optarg);
+        break;
+    case 'k':
+        options->keep_going = true;
         break;
     case 'h':
         print_and_exit(help);

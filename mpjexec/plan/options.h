@@ -26,6 +26,7 @@ struct options {
     const char *ssh;          /* as typed; or NULL */
     bool bind_to_cores;
     bool label;
+    bool keep_going;
 };
 
 /* Exits after --help, --version or a mistake. The result lasts as long as the process. */

@@ -4,6 +4,7 @@
 #include "agent.h"
 
 #include "briefing.h"
+#include "local/keeper.h"
 #include "local/local_host.h"
 #include "signals.h"
 
@@ -198,7 +199,7 @@ static void on_stop_signal(void *context, int signal, bool from_terminal)
 {
     (void)context;
     (void)from_terminal;
-    die(STATUS_SIGNAL_BASE + signal, "ending the job on signal %d (%s)", signal, strsignal(signal));
+    die(STATUS_SIGNAL_BASE + signal, "%s", keeper_explain_stop(signal));
 }
 
 static void on_children(void *context)

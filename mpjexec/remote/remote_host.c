@@ -82,7 +82,7 @@ static void report_failure(const struct remote_host *host)
         snprintf(sentence, sizeof sentence, "%s host %s (%s)%s%s",
                  greeted ? "lost the connection to" : "cannot start mpjexec on", host->name, cause,
                  *words ? ": " : "", words);
-    host->events->failed(host->context, status, sentence);
+    host->events->failed(host->context, &host->placement, status, sentence);
 }
 
 /* Passes on the unfinished lines of ranks that will not be heard again. */

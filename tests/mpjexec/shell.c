@@ -1,5 +1,8 @@
 #include "shell.h"
 
+#include <stdbool.h>
+#include <sys/utsname.h>
+
 struct run_result shell(const char *script)
 {
     static const char in_scratch_folder[] =
@@ -11,11 +14,25 @@ struct run_result shell(const char *script)
     return run_program(argv, env, NULL, 60);
 }
 
+static bool reads_as(const char *text, const char *expected)
+{
+    const char *here = strstr(expected, "HERE");
+    struct utsname system;
+
+    if (!here)
+        return strcmp(text, expected) == 0;
+    uname(&system);
+
+    size_t before = (size_t)(here - expected), name = strlen(system.nodename);
+    return !strncmp(text, expected, before) && !strncmp(text + before, system.nodename, name) &&
+           reads_as(text + before + name, here + strlen("HERE"));
+}
+
 void expect(const char *script, int status, const char *out, const char *err)
 {
     struct run_result result = shell(script);
 
-    ck_assert_msg(result.status == status && !strcmp(result.out, out) && !strcmp(result.err, err),
+    ck_assert_msg(result.status == status && reads_as(result.out, out) && reads_as(result.err, err),
                   "%s\ngave status %d, output \"%.500s\" and errors \"%.500s\"", script,
                   result.status, result.out, result.err);
     run_result_free(&result);

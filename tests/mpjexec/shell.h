@@ -8,7 +8,8 @@
 
 struct run_result shell(const char *script);
 
-/* The script exits with `status` and prints exactly `out` and `err`. */
+/* The script exits with `status` and prints exactly `out` and `err`, where HERE stands
+ * for this host's name. */
 void expect(const char *script, int status, const char *out, const char *err);
 
 #endif

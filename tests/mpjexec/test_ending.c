@@ -1,7 +1,7 @@
 /* mpjexec ends a job that fails or is interrupted. Every run also checks that nothing is left. */
 #include "shell.h"
 
-#include <verdict.h>
+#include <job/verdict.h>
 
 #include <signal.h>
 #include <stdio.h>
@@ -15,29 +15,32 @@
 TEST(a_failed_rank_ends_the_job_with_its_status_after_its_last_words)
 {
     expect("$MPJEXEC -n 3 sh -c '[ $PMI_RANK = 1 ] || sleep 99; printf oops >&2; exit 42'", 42, "",
-           "oops\nmpjexec: rank 1 exited with status 42\n");
+           "oops\nmpjexec: rank 1 on HERE exited with status 42\n");
     expect("$MPJEXEC -n 3 sh -c '[ $PMI_RANK = 2 ] || exec sleep 99; kill -KILL $$'", 137, "",
-           "mpjexec: rank 2 was killed by signal 9 (Killed)\n");
-    expect("$MPJEXEC -n 3 $RANK abort", 7, "", "mpjexec: rank 2 aborted the job with code 7\n");
+           "mpjexec: rank 2 on HERE was killed by signal 9 (Killed)\n");
+    expect("$MPJEXEC -n 3 $RANK abort", 7, "",
+           "mpjexec: rank 2 on HERE aborted the job with code 7\n");
 }
 
 TEST(exiting_without_finalize_is_a_failure)
 {
     expect("$MPJEXEC -n 2 $RANK skip-finalize", 1, "",
-           "mpjexec: rank 1 exited with status 0 without calling finish, so its last messages may "
+           "mpjexec: rank 1 on HERE exited with status 0 without calling finish, so its last "
+           "messages may "
            "be lost\n");
 }
 
 TEST(a_rank_that_never_joins_does_not_leave_the_others_waiting)
 {
     expect("$MPJEXEC -n 3 sh -c '[ $PMI_RANK = 1 ] || exec $RANK exchange'", 1, "",
-           "mpjexec: rank 1 exited with status 0 while other ranks wait for it to join the job\n");
+           "mpjexec: rank 1 on HERE exited with status 0 while other ranks wait for it to join the "
+           "job\n");
 }
 
 TEST(the_first_failure_is_named_however_fast_its_peers_follow)
 {
     expect("for i in {1..200}; do $MPJEXEC -n 3 $RANK die; echo $?; done 2>&1 | sort -u", 0,
-           "3\nmpjexec: rank 2 exited with status 3\n", "");
+           "3\nmpjexec: rank 2 on HERE exited with status 3\n", "");
 }
 
 TEST(a_rank_that_hung_up_earlier_is_blamed_though_reaped_later)
@@ -56,7 +59,7 @@ TEST(a_rank_that_hung_up_earlier_is_blamed_though_reaped_later)
 
 TEST(a_rank_that_hung_up_and_lives_on_does_not_hold_up_the_end)
 {
-    expect("$MPJEXEC -n 2 $RANK hang-up", 5, "", "mpjexec: rank 0 exited with status 5\n");
+    expect("$MPJEXEC -n 2 $RANK hang-up", 5, "", "mpjexec: rank 0 on HERE exited with status 5\n");
 }
 
 LOOP_TEST(a_signal_reaches_every_rank, 3)

@@ -77,7 +77,7 @@ TEST(a_closed_reader_ends_the_ranks_that_write_to_it)
 {
     signal(SIGPIPE, SIG_IGN);
     expect("$MPJEXEC -n 1 yes | head -n 1", 141, "y\n",
-           "mpjexec: rank 0 was killed by signal 13 (Broken pipe)\n");
+           "mpjexec: rank 0 on HERE was killed by signal 13 (Broken pipe)\n");
 }
 
 TEST(a_stalled_reader_holds_the_ranks_back_but_not_a_signal)
