@@ -33,6 +33,7 @@ foreach name, example : {
   'pipeline': pipeline,
   'samplesort': samplesort,
   'server': server,
+  'survivors': survivors,
   'workers': workers,
 }
   test(name,

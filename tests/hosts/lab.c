@@ -16,6 +16,7 @@ static const char *const environment[] = {
     "LAB=" LAB_FOLDER,
     "MPJEXEC=" MPJEXEC_PATH,
     "RANK=" RANK_PATH,
+    "PAIRS=" PAIRS_PATH,
     "EXAMPLES=" EXAMPLES_FOLDER,
     "LC_ALL=C",
     NULL,

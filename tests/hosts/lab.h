@@ -8,8 +8,9 @@
 #include <suite.h>
 
 /* The script succeeds and prints exactly `out`, and no errors. It stops at the first command that
- * fails. $MPJEXEC is the launcher, $RANK the program in rank.c, and $EXAMPLES the examples' folder.
- * The test is skipped without root, or without one of `tools`, which has spaces between them. */
+ * fails. $MPJEXEC is the launcher, $RANK and $PAIRS the programs here, and $EXAMPLES the examples'
+ * folder. The test is skipped without root, or without one of `tools`, which has spaces between
+ * them. */
 void expect_in_lab(const char *tools, const char *script, const char *out);
 
 #endif

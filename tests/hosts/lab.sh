@@ -209,6 +209,41 @@ resume_job() {
     wait "$job"
 }
 
+# start_pairs PAIR...: returns once the pairs of pairs.c have begun their acts. Each has a rank on
+# a and one on b, or both on a if its name says "nearby".
+start_pairs() {
+    local places='' pair pid
+    for pair; do
+        if [[ $pair == *nearby ]]; then places+=,a,a; else places+=,a,b; fi
+    done
+    touch ready stopped
+    by_wrapper "${places#,}" "$PAIRS" "$@" >outcomes &
+    job=$!
+    await has_lines $((2 * $#)) ready
+    await has_lines "$(printf '%s\n' "$@" | grep -c stopped)" stopped
+    while read -r pid; do await grep -q '^State:.T' "/proc/$pid/status"; done <stopped
+    touch begin
+}
+
+has_lines() {
+    (($(wc -l <"$2") == $1))
+}
+
+has_closed_window() {
+    [[ $(ss -N "$1" -Htno) == *persist* ]]
+}
+
+# end_pairs SECONDS: prints how both ranks of each pair fared, and the time of any that took longer.
+end_pairs() {
+    touch go
+    xargs -r kill -CONT <stopped
+    wait "$job"
+    sort -n outcomes | awk -v limit="$1" '
+        { fared = $3 ($4 > limit ? " after " $4 " s" : "") }
+        $1 % 2 { print $2, even, fared }
+        { even = fared }'
+}
+
 # fails_with PATTERN COMMAND...: the command fails, and a line of its errors matches.
 fails_with() {
     if "${@:2}" 2>errors || ! grep -Eq -- "$1" errors; then
