@@ -61,15 +61,36 @@ void set_variable(const char *assignment)
     free(name);
 }
 
+static void reserve(struct bytes *bytes, size_t length)
+{
+    if (length <= bytes->capacity - bytes->length)
+        return;
+    bytes->capacity = 2 * bytes->length + length;
+    bytes->data = obtained(realloc(bytes->data, bytes->capacity));
+}
+
 void bytes_append(struct bytes *bytes, const char *data, size_t length)
 {
     if (length == 0)
         return;
-    if (length > bytes->capacity - bytes->length) {
-        bytes->capacity = 2 * bytes->length + length;
-        bytes->data = obtained(realloc(bytes->data, bytes->capacity));
-    }
+    reserve(bytes, length);
     memcpy(bytes->data + bytes->length, data, length);
+    bytes->length += length;
+}
+
+void bytes_format(struct bytes *bytes, const char *format, ...)
+{
+    size_t length = 0;
+    va_list values;
+
+    do {
+        reserve(bytes, length + 1);
+        va_start(values, format);
+        length = (size_t)must(
+            vsnprintf(bytes->data + bytes->length, bytes->capacity - bytes->length, format, values),
+            "format a text");
+        va_end(values);
+    } while (length >= bytes->capacity - bytes->length);
     bytes->length += length;
 }
 

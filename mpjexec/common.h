@@ -9,6 +9,7 @@
 enum {
     STATUS_FAILED = 1,
     STATUS_BAD_USAGE = 2,
+    STATUS_TIMED_OUT = 124,
     STATUS_CANNOT_RUN = 126,
     STATUS_NOT_FOUND = 127,
     STATUS_SIGNAL_BASE = 128,
@@ -43,7 +44,15 @@ struct bytes {
     size_t capacity;
 };
 
+/* For bytes that hold an array. */
+#define BYTES_ARRAY(bytes, type) \
+    ((type *)(void *)(bytes)->data) /* NOLINT(bugprone-macro-parentheses) */
+#define BYTES_COUNT(bytes, type) ((bytes)->length / sizeof(type))
+
 void bytes_append(struct bytes *bytes, const char *data, size_t length);
+/* Appends no NUL. */
+void bytes_format(struct bytes *bytes, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
 void bytes_free(struct bytes *bytes);
 
 #endif

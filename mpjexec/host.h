@@ -4,6 +4,7 @@
 #define MPJEXEC_HOST_H
 
 #include "plan/options.h"
+#include "trace/clock.h"
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -18,7 +19,11 @@ enum channel {
     CHANNEL_OUT,
     CHANNEL_ERR,
     CHANNEL_PMI,
+    /* Comes once the host's ranks are over, a rank at a time. Unless that left no trace, the first
+     * piece is a struct trace_header, and each other one whole records. */
+    CHANNEL_TRACE,
     CHANNEL_COUNT,
+    LIVE_CHANNELS = CHANNEL_TRACE,
     OUTPUT_CHANNELS = CHANNEL_PMI,
 };
 
@@ -29,6 +34,7 @@ struct placement {
     int first_rank;
     int ranks;
     bool bind_to_cores;
+    bool traced;
 };
 
 static inline bool placement_has(const struct placement *placement, int rank)
@@ -47,7 +53,8 @@ struct host_events {
     /* Another machine could not start its ranks, or is lost. `emptied` follows. */
     void (*failed)(void *context, const struct placement *placement, int status,
                    const char *sentence);
-    /* No rank or descendant of one is left, and all output has been reported. Comes once. */
+    /* No rank or descendant of one is left, and all output and traces have been reported. Comes
+     * once. */
     void (*emptied)(void *context);
 };
 
@@ -56,7 +63,8 @@ struct host {
     /* Call on SIGCHLD. */
     void (*reap)(struct host *host);
     void (*send_pmi)(struct host *host, int rank, const char *line, size_t length);
-    /* While an output channel is paused, ranks that write to it soon block. */
+    /* While an output channel is paused, ranks that write to it soon block. This and the next
+     * also take CHANNEL_TRACE, which then waits, or is left unread. */
     void (*pause_output)(struct host *host, enum channel channel, bool paused);
     /* Ranks that write to the channel from now on get SIGPIPE. */
     void (*close_output)(struct host *host, enum channel channel);
@@ -65,6 +73,7 @@ struct host {
     /* When the hang-up, exit or PMI request being reported happened, in microseconds by that
      * machine's calendar clock. Only a remote host sets it. */
     int64_t news_time;
+    struct clock_match clock; /* for the times in its traces; ready before those come */
 };
 
 #endif

@@ -14,7 +14,9 @@ static void on_signals(uv_poll_t *poll, int status, int events)
     (void)status;
     (void)events;
     while (read(watch->fd, &received, sizeof received) == sizeof received)
-        if (received.ssi_signo != SIGCHLD)
+        if (received.ssi_signo == SIGUSR1 && watch->inquire)
+            watch->inquire(watch->context);
+        else if (received.ssi_signo != SIGUSR1 && received.ssi_signo != SIGCHLD)
             watch->stop(watch->context, (int)received.ssi_signo, received.ssi_code == SI_KERNEL);
     watch->reap(watch->context);
 }

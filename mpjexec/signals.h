@@ -8,6 +8,7 @@
 
 struct signal_watch {
     void (*stop)(void *context, int signal, bool from_terminal);
+    void (*inquire)(void *context); /* on SIGUSR1, if wanted */
     void (*reap)(void *context);
     void *context;
     /* The caller fills in the above. */

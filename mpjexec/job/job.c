@@ -8,6 +8,8 @@
 #include "local/local_host.h"
 #include "pmi/mapping.h"
 #include "remote/remote_host.h"
+#include "report.h"
+#include "tracing.h"
 
 #include <pmi_line.h>
 
@@ -19,8 +21,9 @@
 #include <unistd.h>
 
 enum {
-    /* After a signal, how long output may wait for a reader. */
+    /* After a signal or the time limit, how long output may wait for a reader. */
     OUTPUT_WAIT_MS = HOST_GRACE_MS + 500,
+    OUTPUT_STUCK_MS = 500,
 };
 
 /* Only a job that names no hosts has its ranks as children. Any other has an agent even on this
@@ -43,6 +46,19 @@ static void on_pmi_reply(void *context, int rank, const char *line)
     host->send_pmi(host, rank, line, strlen(line));
 }
 
+static void on_answer(void *context, int rank, const struct pmi_line *line)
+{
+    struct job *job = context;
+
+    inquiry_take(&job->inquiry, rank, line);
+}
+
+static void on_rank_exited(void *context, int rank, int wait_status)
+{
+    tracing_extend(context);
+    failure_on_exited(context, rank, wait_status);
+}
+
 static void throttle_output(const struct job *job)
 {
     for (enum channel channel = 0; channel < OUTPUT_CHANNELS; channel++)
@@ -59,6 +75,8 @@ static void on_rank_data(void *context, int rank, enum channel channel, const ch
     if (channel == CHANNEL_PMI) {
         pmi_server_consume(job->pmi, rank, data, length);
         failure_check_barrier(job);
+    } else if (channel == CHANNEL_TRACE) {
+        tracing_consume(job, rank, data, length);
     } else if (length > 0) {
         stream_consume(&job->streams[rank][channel], data, length);
         throttle_output(job);
@@ -75,7 +93,7 @@ static bool output_is_written(const struct job *job)
 
 static void stop_loop_if_done(struct job *job)
 {
-    if (is_emptied(job) && output_is_written(job))
+    if (is_emptied(job) && tracing_finish(job) && output_is_written(job))
         uv_stop(&job->loop);
 }
 
@@ -84,9 +102,17 @@ static void on_host_emptied(void *context)
     struct job *job = context;
 
     job->hosts_emptied++;
-    if (is_emptied(job))
-        failure_conclude(job);
+    if (!is_emptied(job))
+        return;
+    failure_conclude(job);
+    inquiry_cut_short(&job->inquiry);
     stop_loop_if_done(job);
+}
+
+static void on_trace_progress(void *context)
+{
+    tracing_throttle(context);
+    stop_loop_if_done(context);
 }
 
 static void on_output_progress(void *context)
@@ -108,12 +134,61 @@ static void on_output_progress(void *context)
     stop_loop_if_done(job);
 }
 
+/* Uses _exit, since exit would wait for the thread that is stuck in a write. */
 static void on_output_wait_over(uv_timer_t *timer)
 {
-    const struct job *job = timer->data;
+    struct job *job = timer->data;
+    bool output_is_stuck = writer_is_stuck(&job->screens[CHANNEL_OUT]->writer, OUTPUT_STUCK_MS) ||
+                           writer_is_stuck(&job->screens[CHANNEL_ERR]->writer, OUTPUT_STUCK_MS);
 
-    if (is_emptied(job))
-        _exit(job->status); /* exit would wait for the thread that is stuck in a write */
+    if (tracing_is_stuck(job) || (output_is_stuck && is_emptied(job) && tracing_finish(job)))
+        _exit(job->status ? job->status : STATUS_TIMED_OUT);
+}
+
+static void limit_output_wait(struct job *job)
+{
+    if (!uv_is_active((uv_handle_t *)&job->output_wait))
+        uv_timer_start(&job->output_wait, on_output_wait_over, OUTPUT_WAIT_MS, OUTPUT_WAIT_MS);
+}
+
+static void on_inquiry_wanted(void *context)
+{
+    struct job *job = context;
+
+    if (!is_emptied(job))
+        inquiry_start(&job->inquiry, &job->loop);
+}
+
+static void on_inquiry_done(void *context)
+{
+    struct job *job = context;
+
+    report_print(job);
+    if (job->out_of_time)
+        job_stop_ranks(job, SIGTERM);
+    job->out_of_time = false;
+}
+
+static bool has_running_ranks(const struct job *job)
+{
+    for (int rank = 0; rank < job->options->ranks; rank++)
+        if (!job->ranks[rank].fate)
+            return true;
+    return false;
+}
+
+static void on_time_limit(uv_timer_t *timer)
+{
+    struct job *job = timer->data;
+
+    failure_announce(job);
+    limit_output_wait(job);
+    if (job->status != 0 || !has_running_ranks(job))
+        return;
+    job->status = STATUS_TIMED_OUT;
+    job->out_of_time = true;
+    job_say(job, "ending the job at its time limit of %g s", job->options->timeout);
+    on_inquiry_wanted(job);
 }
 
 static void on_stop_signal(void *context, int signal, bool from_terminal)
@@ -124,8 +199,7 @@ static void on_stop_signal(void *context, int signal, bool from_terminal)
 
     job_end(job, STATUS_SIGNAL_BASE + signal, ranks_have_it ? 0 : signal, "%s",
             keeper_explain_stop(signal));
-    if (!uv_is_active((uv_handle_t *)&job->output_wait))
-        uv_timer_start(&job->output_wait, on_output_wait_over, OUTPUT_WAIT_MS, OUTPUT_WAIT_MS);
+    limit_output_wait(job);
 }
 
 static void on_children(void *context)
@@ -139,8 +213,8 @@ static void on_children(void *context)
 static void open_loop(struct job *job, const sigset_t *signals)
 {
     must_uv(uv_loop_init(&job->loop), "start an event loop");
-    job->signals =
-        (struct signal_watch){.stop = on_stop_signal, .reap = on_children, .context = job};
+    job->signals = (struct signal_watch){
+        .stop = on_stop_signal, .inquire = on_inquiry_wanted, .reap = on_children, .context = job};
     signal_watch_start(&job->signals, &job->loop, signals);
     uv_timer_init(&job->loop, &job->output_wait);
     job->output_wait.data = job;
@@ -173,8 +247,8 @@ static void open_output(struct job *job, int ranks)
 
 static void open_pmi(struct job *job, int ranks)
 {
-    static const struct pmi_server_events events = {.reply = on_pmi_reply,
-                                                    .failed = failure_on_fatal};
+    static const struct pmi_server_events events = {
+        .reply = on_pmi_reply, .failed = failure_on_fatal, .answered = on_answer};
     const struct options *options = job->options;
     char mapping[PMI_VALUE_SIZE];
 
@@ -188,10 +262,24 @@ static void open_pmi(struct job *job, int ranks)
             pmi_server_set_appnum(job->pmi, options->programs[appnum].first_rank + i, appnum);
 }
 
+static void open_inquiry(struct job *job, int ranks)
+{
+    job->inquiry = (struct inquiry){.is_listening = report_is_listening,
+                                    .send = on_pmi_reply,
+                                    .done = on_inquiry_done,
+                                    .context = job,
+                                    .size = ranks};
+    uv_timer_init(&job->loop, &job->time_limit);
+    job->time_limit.data = job;
+    if (job->options->timeout > 0)
+        uv_timer_start(&job->time_limit, on_time_limit, (uint64_t)(job->options->timeout * 1000),
+                       0);
+}
+
 static const struct host_events host_events = {
     .data = on_rank_data,
     .hung_up = failure_on_hung_up,
-    .exited = failure_on_exited,
+    .exited = on_rank_exited,
     .failed = failure_on_host_failed,
     .emptied = on_host_emptied,
 };
@@ -202,7 +290,8 @@ static struct placement place(const struct options *options, int first_rank, int
                               .job_size = options->ranks,
                               .first_rank = first_rank,
                               .ranks = ranks,
-                              .bind_to_cores = options->bind_to_cores};
+                              .bind_to_cores = options->bind_to_cores,
+                              .traced = options->trace != NULL};
 }
 
 static void open_job(struct job *job, const sigset_t *signals)
@@ -216,6 +305,7 @@ static void open_job(struct job *job, const sigset_t *signals)
     failure_open(job);
     open_output(job, ranks);
     open_pmi(job, ranks);
+    open_inquiry(job, ranks);
 }
 
 static void add_host(struct job *job, int index, const char *name,
@@ -257,11 +347,12 @@ static void start_agents(struct job *job, const sigset_t *signals)
     }
 }
 
-int job_run(const struct options *options, const sigset_t *signals)
+int job_run(const struct options *options, int trace_fd, const sigset_t *signals)
 {
     static struct job job; /* lasts, with all that it holds, until the process ends */
 
     job.options = options;
+    tracing_open(&job, trace_fd, on_trace_progress);
     if (uses_agents(&job))
         start_agents(&job, signals);
     else

@@ -4,6 +4,7 @@
 #define MPJEXEC_STATE_H
 
 #include "host.h"
+#include "inquiry/inquiry.h"
 #include "output/stream.h"
 #include "pmi/pmi_server.h"
 #include "signals.h"
@@ -38,6 +39,12 @@ struct job {
         int first_to_leave;  /* the first rank to go without that ending the job */
         bool left_as_failed; /* and so with a line of its own */
     } failures;
+
+    struct inquiry inquiry;
+    uv_timer_t time_limit;
+    bool out_of_time;        /* so the ranks are stopped once the inquiry is over */
+    struct tracing *tracing; /* or NULL */
+
     int status; /* not 0 once the job is being ended */
 };
 

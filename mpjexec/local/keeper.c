@@ -70,6 +70,7 @@ static void block_signals(sigset_t *signals)
     sigaddset(signals, SIGCHLD);
     sigaddset(signals, SIGINT);
     sigaddset(signals, SIGTERM);
+    sigaddset(signals, SIGUSR1);
     sigaction(SIGHUP, NULL, &hangup);
     if (hangup.sa_handler != SIG_IGN) /* as under nohup */
         sigaddset(signals, SIGHUP);
@@ -105,6 +106,15 @@ const char *keeper_explain_stop(int signal)
     snprintf(sentence, sizeof sentence, "ending the job on signal %d (%s)", signal,
              strsignal(signal));
     return sentence;
+}
+
+void keeper_defer_inquiries(void)
+{
+    sigset_t inquiry;
+
+    sigemptyset(&inquiry);
+    sigaddset(&inquiry, SIGUSR1);
+    sigprocmask(SIG_BLOCK, &inquiry, NULL);
 }
 
 void keeper_start(sigset_t *signals)

@@ -4,6 +4,7 @@
 
 #include "common.h"
 #include "keeper.h"
+#include "trace/rings.h"
 
 #include <errno.h>
 #include <sys/epoll.h>
@@ -29,7 +30,7 @@ struct process {
     struct local_host *host;
     int rank;
     pid_t pid;
-    struct link links[CHANNEL_COUNT];
+    struct link links[LIVE_CHANNELS];
 };
 
 struct local_host {
@@ -42,7 +43,8 @@ struct local_host {
     uv_timer_t grace;
     int stop_signal;
     bool paused[OUTPUT_CHANNELS];
-    bool emptied;
+    bool emptied; /* of processes */
+    struct rings rings;
     int running;
     int count;
     struct process processes[];
@@ -126,7 +128,7 @@ static void finish(struct local_host *host)
             drain_link(&host->processes[i].links[channel]);
             end_link(&host->processes[i].links[channel]);
         }
-    host->events->emptied(host->context);
+    rings_start(&host->rings);
 }
 
 static void signal_ranks(const struct local_host *host, int signal)
@@ -160,7 +162,7 @@ static void report_exit(struct process *process, int wait_status)
     process->pid = 0;
     host->running--;
     report_hangups(host);
-    for (int channel = 0; channel < CHANNEL_COUNT; channel++)
+    for (int channel = 0; channel < LIVE_CHANNELS; channel++)
         drain_link(&process->links[channel]);
     host->events->exited(host->context, process->rank, wait_status);
 }
@@ -227,6 +229,10 @@ static void pause_output(struct host *base, enum channel channel, bool paused)
 {
     struct local_host *host = (struct local_host *)base;
 
+    if (channel == CHANNEL_TRACE) {
+        rings_pause(&host->rings, paused);
+        return;
+    }
     if (host->paused[channel] == paused)
         return;
     host->paused[channel] = paused;
@@ -238,6 +244,10 @@ static void close_output(struct host *base, enum channel channel)
 {
     struct local_host *host = (struct local_host *)base;
 
+    if (channel == CHANNEL_TRACE) {
+        rings_close(&host->rings);
+        return;
+    }
     for (int i = 0; i < host->count; i++)
         end_link(&host->processes[i].links[channel]);
 }
@@ -247,13 +257,14 @@ static void start_process(struct local_host *host, uv_loop_t *loop, struct spawn
 {
     struct process *process = &host->processes[index];
     struct epoll_event hangup = {.events = EPOLLRDHUP | EPOLLONESHOT, .data.ptr = process};
-    int fds[CHANNEL_COUNT];
+    int fds[LIVE_CHANNELS];
 
     process->host = host;
     process->rank = spawner->placement.first_rank + index;
-    process->pid = spawner_start(spawner, index, fds);
+    process->pid =
+        spawner_start(spawner, index, spawner->placement.traced ? host->rings.fds[index] : -1, fds);
     must(epoll_ctl(host->hangups, EPOLL_CTL_ADD, fds[CHANNEL_PMI], &hangup), "watch a rank");
-    for (enum channel channel = 0; channel < CHANNEL_COUNT; channel++) {
+    for (enum channel channel = 0; channel < LIVE_CHANNELS; channel++) {
         struct link *link = &process->links[channel];
 
         *link = (struct link){.process = process, .channel = channel, .fd = fds[channel]};
@@ -276,6 +287,11 @@ struct host *local_host_start(uv_loop_t *loop, struct spawner *spawner,
     host->hangups = must(epoll_create1(EPOLL_CLOEXEC), "watch the ranks");
     uv_timer_init(loop, &host->grace);
     host->grace.data = host;
+    host->rings = (struct rings){.events = events,
+                                 .context = context,
+                                 .first_rank = spawner->placement.first_rank,
+                                 .count = spawner->placement.traced ? count : 0};
+    rings_open(&host->rings, loop);
     for (int index = 0; index < count; index++)
         start_process(host, loop, spawner, index);
     return &host->base;

@@ -6,6 +6,8 @@
 #include "binding.h"
 #include "common.h"
 
+#include <trace_format.h>
+
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
@@ -51,9 +53,10 @@ void raise_file_limit_for_hosts(int hosts)
 static void raise_file_limit_for_ranks(const struct placement *placement)
 {
     rlim_t wanted = (rlim_t)placement->job_size * RANK_FILES_PER_PEER + RANK_OWN_FILES;
+    int files_each = placement->traced ? CHANNEL_COUNT : LIVE_CHANNELS;
 
-    if (placement->ranks * CHANNEL_COUNT >= placement->job_size)
-        raise_file_limit(placement->ranks, "ranks", CHANNEL_COUNT, wanted);
+    if (placement->ranks * files_each >= placement->job_size)
+        raise_file_limit(placement->ranks, "ranks", files_each, wanted);
     else
         raise_file_limit(placement->job_size, "ranks", 1, wanted);
 }
@@ -126,14 +129,17 @@ int spawn_failure_status(int error)
     return error == ENOENT ? STATUS_NOT_FOUND : STATUS_CANNOT_RUN;
 }
 
-static pid_t spawn_rank(const struct spawner *spawner, int rank, const int ends[CHANNEL_COUNT])
+static pid_t spawn_rank(const struct spawner *spawner, int rank, int trace_fd,
+                        const int ends[LIVE_CHANNELS])
 {
     char **command = program_of(spawner->placement.programs, rank)->command;
     const int fds[] = {rank ? spawner->null_fd : STDIN_FILENO, ends[CHANNEL_OUT], ends[CHANNEL_ERR],
-                       ends[CHANNEL_PMI]};
-    const int numbers[] = {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO, spawner->null_fd};
+                       ends[CHANNEL_PMI], trace_fd};
+    const int numbers[] = {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO, spawner->null_fd,
+                           spawner->trace_number};
     pid_t pid;
-    int error = spawn(&pid, command, fds, numbers, STANDARD_STREAMS + 1, 0);
+    int error =
+        spawn(&pid, command, fds, numbers, STANDARD_STREAMS + 1 + spawner->placement.traced, 0);
 
     if (error == ENOENT && !strchr(command[0], '/') && access(command[0], X_OK) == 0)
         die(STATUS_NOT_FOUND, "cannot run %s: it is not in PATH; try ./%s", command[0], command[0]);
@@ -142,12 +148,12 @@ static pid_t spawn_rank(const struct spawner *spawner, int rank, const int ends[
     return pid;
 }
 
-pid_t spawner_start(struct spawner *spawner, int index, int fds[CHANNEL_COUNT])
+pid_t spawner_start(struct spawner *spawner, int index, int trace_fd, int fds[LIVE_CHANNELS])
 {
     int rank = spawner->placement.first_rank + index;
-    int rank_fds[CHANNEL_COUNT];
+    int rank_fds[LIVE_CHANNELS];
 
-    for (int channel = 0; channel < CHANNEL_COUNT; channel++) {
+    for (int channel = 0; channel < LIVE_CHANNELS; channel++) {
         int ends[2];
 
         /* Output needs real pipes: a rank cannot open /dev/stdout if it is a socket. */
@@ -161,10 +167,17 @@ pid_t spawner_start(struct spawner *spawner, int index, int fds[CHANNEL_COUNT])
     if (spawner->placement.bind_to_cores)
         move_to_core_of(spawner, index);
 
-    pid_t pid = spawn_rank(spawner, rank, rank_fds);
-    for (int channel = 0; channel < CHANNEL_COUNT; channel++)
+    pid_t pid = spawn_rank(spawner, rank, trace_fd, rank_fds);
+    for (int channel = 0; channel < LIVE_CHANNELS; channel++)
         close(rank_fds[channel]);
     return pid;
+}
+
+static void offer_traces(struct spawner *spawner)
+{
+    spawner->trace_number =
+        must(fcntl(spawner->null_fd, F_DUPFD_CLOEXEC, FIRST_TWO_DIGIT_FD), "make room for a trace");
+    export_number(TRACE_FD_VARIABLE, spawner->trace_number);
 }
 
 void spawner_open(struct spawner *spawner, const struct placement *placement)
@@ -174,6 +187,10 @@ void spawner_open(struct spawner *spawner, const struct placement *placement)
     spawner->null_fd = must(open("/dev/null", O_RDONLY | O_CLOEXEC), "open /dev/null");
     export_number("PMI_FD", spawner->null_fd);
     export_number("PMI_SIZE", placement->job_size);
+    if (placement->traced)
+        offer_traces(spawner);
+    else
+        unsetenv(TRACE_FD_VARIABLE); /* it would be that of a job around this one */
     if (!placement->bind_to_cores)
         return;
     must(sched_getaffinity(0, sizeof spawner->own_cpus, &spawner->own_cpus), "list the cores");
@@ -184,5 +201,7 @@ void spawner_close(struct spawner *spawner)
 {
     if (spawner->placement.bind_to_cores)
         run_on(&spawner->own_cpus);
+    if (spawner->placement.traced)
+        close(spawner->trace_number);
     close(spawner->null_fd);
 }

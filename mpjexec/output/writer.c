@@ -51,6 +51,7 @@ static void start_batch(struct writer *writer)
         return;
     writer->writing = writer->queued;
     writer->queued = spare;
+    writer->batch_started = uv_now(writer->loop);
     writer->work.data = writer;
     uv_queue_work(writer->loop, &writer->work, write_batch, finish_batch);
 }
@@ -71,4 +72,9 @@ bool writer_is_congested(const struct writer *writer)
 bool writer_is_idle(const struct writer *writer)
 {
     return writer->writing.length == 0;
+}
+
+bool writer_is_stuck(const struct writer *writer, uint64_t milliseconds)
+{
+    return !writer_is_idle(writer) && uv_now(writer->loop) - writer->batch_started >= milliseconds;
 }

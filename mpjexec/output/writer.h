@@ -16,6 +16,7 @@ struct writer {
     int error; /* the errno of a failed write; from then on everything is dropped */
     struct bytes queued;
     struct bytes writing;
+    uint64_t batch_started; /* by uv_now */
     int writing_error;
     uv_work_t work;
 };
@@ -25,5 +26,8 @@ void writer_append(struct writer *writer, const char *data, size_t length);
 
 bool writer_is_congested(const struct writer *writer);
 bool writer_is_idle(const struct writer *writer);
+
+/* True if one batch has been going on for that long. */
+bool writer_is_stuck(const struct writer *writer, uint64_t milliseconds);
 
 #endif

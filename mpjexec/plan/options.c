@@ -4,6 +4,7 @@
 
 #include "common.h"
 #include "plan/hostfile.h"
+#include "plan/settings_table.h"
 
 #include <pmi_line.h>
 
@@ -13,24 +14,32 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum {
+    MOST_SECONDS = 1000000000
+};
+
 static const char help[] =
     "Usage: mpjexec [OPTION]... -n N PROGRAM [ARGUMENT]... [: -n N PROGRAM [ARGUMENT]...]...\n"
     "Runs N ranks of each PROGRAM as one job.\n"
     "\n"
-    "  -n N, -np N      the number of ranks; it may exceed the number of cores, and with\n"
-    "                   hosts it defaults to their slots\n"
-    "  --host A,B:2     the hosts to run on, each with its slots (1 if not given)\n"
-    "  --hostfile FILE  the same, a host to a line\n"
-    "  --ssh COMMAND    reaches the hosts, in place of ssh\n"
-    "  -x NAME[=VALUE]  gives the ranks a variable; MPJ_* ones always go along\n"
-    "  --label          starts each line of output with its rank\n"
-    "  --bind core      gives each rank one core, in turn (the default is --bind none)\n"
-    "  --keep-going     lets the other ranks go on when one fails\n"
-    "  --help           shows this text\n"
-    "  --version        shows the version\n"
+    "  -n N, -np N        the number of ranks; it may exceed the number of cores, and with\n"
+    "                     hosts it defaults to their slots\n"
+    "  --host A,B:2       the hosts to run on, each with its slots (1 if not given)\n"
+    "  --hostfile FILE    the same, a host to a line\n"
+    "  --ssh COMMAND      reaches the hosts, in place of ssh\n"
+    "  -x NAME[=VALUE]    gives the ranks a variable; MPJ_* ones always go along\n"
+    "  --label            starts each line of output with its rank\n"
+    "  --bind core        gives each rank one core, in turn (the default is --bind none)\n"
+    "  --keep-going       lets the other ranks go on when one fails\n"
+    "  --timeout SECONDS  the time limit, at which it says where each rank waits\n"
+    "  --trace FILE       writes a timeline of all calls and messages, for Perfetto\n"
+    "  --settings         lists the settings and counters\n"
+    "  --help             shows this text\n"
+    "  --version          shows the version\n"
     "\n"
     "Standard input goes to rank 0. Output arrives in whole lines, of up to 1 MiB.\n"
-    "When a rank fails the job ends, and mpjexec exits with that rank's status.\n";
+    "When a rank fails the job ends, and mpjexec exits with that rank's status.\n"
+    "On SIGUSR1 it says where each rank waits, and ends nothing.\n";
 
 static const struct option long_options[] = {
     {"np", required_argument, NULL, 'n'},
@@ -42,6 +51,9 @@ static const struct option long_options[] = {
     {"label", no_argument, NULL, 'l'},
     {"bind", required_argument, NULL, 'b'},
     {"keep-going", no_argument, NULL, 'k'},
+    {"timeout", required_argument, NULL, 'T'},
+    {"trace", required_argument, NULL, 't'},
+    {"settings", optional_argument, NULL, 'S'},
     {"help", no_argument, NULL, 'h'},
     {"version", no_argument, NULL, 'V'},
     {0},
@@ -53,6 +65,15 @@ static _Noreturn void print_and_exit(const char *text)
     exit(EXIT_SUCCESS);
 }
 
+static _Noreturn void print_settings_and_exit(const char *layout)
+{
+    if (layout && strcmp(layout, "markdown") != 0)
+        die(STATUS_BAD_USAGE, "--settings takes \"markdown\" or nothing, not \"%s\"", layout);
+    settings_table_print(layout != NULL);
+    must(fflush(stdout), "print the settings");
+    exit(EXIT_SUCCESS);
+}
+
 static int parse_ranks(const char *text)
 {
     int ranks;
@@ -60,6 +81,18 @@ static int parse_ranks(const char *text)
     if (!pmi_parse_int(text, &ranks) || ranks < 1)
         die(STATUS_BAD_USAGE, "-n takes a number of ranks, 1 or more, not \"%s\"", text);
     return ranks;
+}
+
+static double parse_seconds(const char *text)
+{
+    char *end;
+    double seconds = strtod(text, &end);
+
+    if (*end || !(seconds > 0 && seconds <= MOST_SECONDS))
+        die(STATUS_BAD_USAGE,
+            "--timeout takes a number of seconds, above 0 and up to %d, not \"%s\"", MOST_SECONDS,
+            text);
+    return seconds;
 }
 
 static bool parse_binding(const char *text)
@@ -143,6 +176,14 @@ static void apply(struct options *options, int option, const char *as_typed)
     case 'k':
         options->keep_going = true;
         break;
+    case 'T':
+        options->timeout = parse_seconds(optarg);
+        break;
+    case 't':
+        options->trace = optarg;
+        break;
+    case 'S':
+        print_settings_and_exit(optarg);
     case 'h':
         print_and_exit(help);
     case 'V':

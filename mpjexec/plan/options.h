@@ -24,12 +24,15 @@ struct options {
     struct machines machines; /* with their ranks dealt; none if the job stays on this one */
     char **exports;           /* "NAME=VALUE" for each -x that has a value, NULL-ended */
     const char *ssh;          /* as typed; or NULL */
+    const char *trace;        /* the file's path; or NULL */
+    double timeout;           /* in seconds; 0 if there is none */
     bool bind_to_cores;
     bool label;
     bool keep_going;
 };
 
-/* Exits after --help, --version or a mistake. The result lasts as long as the process. */
+/* Exits after --help, --version, --settings or a mistake. The result lasts as long as the process.
+ */
 const struct options *options_parse(int argc, char **argv);
 
 #endif

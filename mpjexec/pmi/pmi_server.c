@@ -4,28 +4,22 @@
 #include "pmi_server.h"
 
 #include "common.h"
+#include "fields.h"
 #include "key_store.h"
 
-#include <pmi_line.h>
+#include <pmi_inquiry.h>
 
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum stage {
-    STAGE_BEFORE_INIT,
-    STAGE_ACTIVE,
-    STAGE_IN_BARRIER,
-    STAGE_FINALIZED,
-    STAGE_FAILED,
-};
-
 struct client {
     struct pmi_server *server;
     int rank;
     int appnum;
-    enum stage stage;
+    enum pmi_stage stage;
+    bool listening;
     size_t keys_added;
     size_t length;
     char line[PMI_MAX_LINE];
@@ -62,27 +56,20 @@ __attribute__((format(printf, 3, 4))) static void fail(struct client *client, in
     va_start(values, format);
     vsnprintf(reason, sizeof reason, format, values);
     va_end(values);
-    client->stage = STAGE_FAILED;
+    client->stage = PMI_STAGE_FAILED;
     client->server->events->failed(client->server->context, client->rank, status, reason);
-}
-
-static bool field_is(const struct pmi_line *request, const char *name, const char *expected)
-{
-    const char *value = pmi_line_field(request, name);
-
-    return value && strcmp(value, expected) == 0;
 }
 
 static void serve_init(struct client *client, const struct pmi_line *request)
 {
-    const char *outcome = "rc=0";
+    const char *outcome = "rc=0 " PMI_INQUIRIES_FIELD "=1";
 
     if (!field_is(request, "pmi_version", "1"))
         outcome = "rc=-1 msg=only_version_1_is_served";
-    else if (client->stage != STAGE_BEFORE_INIT)
+    else if (client->stage != PMI_STAGE_BEFORE_INIT)
         outcome = "rc=-1 msg=a_rank_can_init_only_once";
     else
-        client->stage = STAGE_ACTIVE;
+        client->stage = PMI_STAGE_ACTIVE;
     reply(client, "cmd=response_to_init pmi_version=1 pmi_subversion=1 %s\n", outcome);
 }
 
@@ -157,13 +144,13 @@ static void serve_barrier_in(struct client *client, const struct pmi_line *reque
     struct pmi_server *server = client->server;
 
     (void)request;
-    client->stage = STAGE_IN_BARRIER;
+    client->stage = PMI_STAGE_IN_BARRIER;
     if (++server->waiting < server->size)
         return;
     server->waiting = 0;
     for (struct client *each = server->clients; each < server->clients + server->size; each++)
-        if (each->stage == STAGE_IN_BARRIER) {
-            each->stage = STAGE_ACTIVE;
+        if (each->stage == PMI_STAGE_IN_BARRIER) {
+            each->stage = PMI_STAGE_ACTIVE;
             reply(each, "cmd=barrier_out\n");
         }
 }
@@ -171,7 +158,7 @@ static void serve_barrier_in(struct client *client, const struct pmi_line *reque
 static void serve_finalize(struct client *client, const struct pmi_line *request)
 {
     (void)request;
-    client->stage = STAGE_FINALIZED;
+    client->stage = PMI_STAGE_FINALIZED;
     reply(client, "cmd=finalize_ack\n");
 }
 
@@ -181,6 +168,20 @@ static void serve_abort(struct client *client, const struct pmi_line *request)
 
     pmi_parse_int(pmi_line_field(request, "exitcode"), &code);
     fail(client, code & 0xff, "aborted the job with code %d", code);
+}
+
+static void serve_listening(struct client *client, const struct pmi_line *request)
+{
+    (void)request;
+    client->listening = true;
+}
+
+static void serve_answer(struct client *client, const struct pmi_line *line)
+{
+    const struct pmi_server *server = client->server;
+
+    if (server->events->answered)
+        server->events->answered(server->context, client->rank, line);
 }
 
 static const struct command {
@@ -198,6 +199,11 @@ static const struct command {
     {"barrier_in", serve_barrier_in, false},
     {"finalize", serve_finalize, false},
     {"abort", serve_abort, true},
+    {PMI_LISTENING, serve_listening, false},
+    {PMI_WAIT, serve_answer, true},
+    {PMI_AWAITS, serve_answer, true},
+    {PMI_NOTE, serve_answer, true},
+    {PMI_ANSWERED, serve_answer, true},
 };
 
 static const struct command *find_command(const char *name)
@@ -221,7 +227,7 @@ static void serve_line(struct client *client)
 
     if (!command)
         fail(client, STATUS_FAILED, "sent PMI request \"%.40s\", which is not served", name);
-    else if (!command->at_any_stage && client->stage != STAGE_ACTIVE)
+    else if (!command->at_any_stage && client->stage != PMI_STAGE_ACTIVE)
         fail(client, STATUS_FAILED, "sent PMI request \"%s\" out of turn", name);
     else
         command->serve(client, &request);
@@ -231,7 +237,7 @@ void pmi_server_consume(struct pmi_server *server, int rank, const char *data, s
 {
     struct client *client = &server->clients[rank];
 
-    for (size_t i = 0; i < length && client->stage != STAGE_FAILED; i++) {
+    for (size_t i = 0; i < length && client->stage != PMI_STAGE_FAILED; i++) {
         if (data[i] == '\n') {
             client->line[client->length] = '\0';
             client->length = 0;
@@ -251,9 +257,19 @@ void pmi_server_set_appnum(struct pmi_server *server, int rank, int appnum)
 
 bool pmi_server_awaits_finalize(const struct pmi_server *server, int rank)
 {
-    enum stage stage = server->clients[rank].stage;
+    enum pmi_stage stage = server->clients[rank].stage;
 
-    return stage == STAGE_ACTIVE || stage == STAGE_IN_BARRIER;
+    return stage == PMI_STAGE_ACTIVE || stage == PMI_STAGE_IN_BARRIER;
+}
+
+enum pmi_stage pmi_server_stage(const struct pmi_server *server, int rank)
+{
+    return server->clients[rank].stage;
+}
+
+bool pmi_server_is_listening(const struct pmi_server *server, int rank)
+{
+    return server->clients[rank].listening && server->clients[rank].stage == PMI_STAGE_ACTIVE;
 }
 
 bool pmi_server_in_barrier(const struct pmi_server *server)

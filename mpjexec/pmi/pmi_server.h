@@ -2,11 +2,18 @@
 #ifndef MPJEXEC_PMI_SERVER_H
 #define MPJEXEC_PMI_SERVER_H
 
-#include <stdbool.h>
-#include <stddef.h>
+#include <pmi_line.h>
 
 enum {
     PMI_KEYS_PER_RANK = 65536 /* the most that one rank may add */
+};
+
+enum pmi_stage {
+    PMI_STAGE_BEFORE_INIT,
+    PMI_STAGE_ACTIVE,
+    PMI_STAGE_IN_BARRIER,
+    PMI_STAGE_FINALIZED,
+    PMI_STAGE_FAILED,
 };
 
 struct pmi_server_events {
@@ -15,6 +22,8 @@ struct pmi_server_events {
     /* The rank aborted or broke the protocol, and is not heard again. `reason` completes the
      * sentence "rank N ...". */
     void (*failed)(void *context, int rank, int status, const char *reason);
+    /* A line of the rank's answer to a question, if wanted. */
+    void (*answered)(void *context, int rank, const struct pmi_line *line);
 };
 
 /* Copies `mapping`, the value of PMI_process_mapping. `kvsname` and `events` must last. */
@@ -27,6 +36,11 @@ void pmi_server_set_appnum(struct pmi_server *server, int rank, int appnum);
 
 /* Takes what a rank wrote, cut anywhere. */
 void pmi_server_consume(struct pmi_server *server, int rank, const char *data, size_t length);
+
+enum pmi_stage pmi_server_stage(const struct pmi_server *server, int rank);
+
+/* True from when a rank says that it answers questions until its finalize. */
+bool pmi_server_is_listening(const struct pmi_server *server, int rank);
 
 /* True from a rank's init until its finalize. */
 bool pmi_server_awaits_finalize(const struct pmi_server *server, int rank);

@@ -12,10 +12,6 @@
 #include <string.h>
 #include <unistd.h>
 
-enum {
-    FIRST_TWO_DIGIT_FD = 10
-};
-
 struct agent {
     uv_loop_t loop;
     struct signal_watch signals;
@@ -26,7 +22,7 @@ struct agent {
 
     struct host *host;
     bool emptied;
-    long output_in_flight[OUTPUT_CHANNELS];
+    long output_in_flight[CHANNEL_COUNT];
 
     struct pipe input; /* rank 0's */
     size_t input_queued;
@@ -51,10 +47,8 @@ static void report_time(struct agent *agent)
     uv_timeval64_t now;
 
     uv_gettimeofday(&now);
-
-    int64_t microseconds = now.tv_sec * 1000000 + now.tv_usec;
-    report(agent, FRAME_TIME, (int)(microseconds >> FRAME_NUMBER_BITS),
-           (int)(microseconds & INT32_MAX));
+    pipe_write_frame(&agent->to_launcher,
+                     frame_of_number(FRAME_TIME, (uint64_t)(now.tv_sec * 1000000 + now.tv_usec)));
 }
 
 static void on_rank_data(void *context, int rank, enum channel channel, const char *data,
@@ -145,6 +139,12 @@ static void start_ranks(struct agent *agent)
     open_input(agent);
     agent->host = local_host_start(&agent->loop, &spawner, &events, agent);
     spawner_close(&spawner);
+    count_output(agent, CHANNEL_TRACE, FRAME_WINDOW_BYTES);
+}
+
+static bool has_window(int channel)
+{
+    return channel < CHANNEL_COUNT && channel != CHANNEL_PMI;
 }
 
 static bool obey(struct agent *agent, const struct frame *frame)
@@ -155,12 +155,14 @@ static bool obey(struct agent *agent, const struct frame *frame)
         host->send_pmi(host, frame->rank, frame->data, frame->length);
     else if (frame->kind == FRAME_INPUT)
         pass_on_input(agent, frame);
-    else if (frame->kind == FRAME_OUTPUT_TAKEN && frame->rank < OUTPUT_CHANNELS)
+    else if (frame->kind == FRAME_OUTPUT_TAKEN && has_window(frame->rank))
         count_output(agent, (enum channel)frame->rank, -frame->value);
-    else if (frame->kind == FRAME_CLOSE_OUTPUT && frame->rank < OUTPUT_CHANNELS)
+    else if (frame->kind == FRAME_CLOSE_OUTPUT && has_window(frame->rank))
         host->close_output(host, (enum channel)frame->rank);
     else if (frame->kind == FRAME_STOP)
         host->stop(host, frame->value);
+    else if (frame->kind == FRAME_ASK_CLOCK)
+        pipe_write_frame(&agent->to_launcher, frame_of_number(FRAME_CLOCK, uv_hrtime()));
     else
         return false;
     return true;
@@ -189,10 +191,12 @@ static void on_received(void *context, const char *data, size_t length)
     if (length > 0)
         return;
     pipe_close(&agent->to_launcher);
-    if (agent->host && !agent->emptied)
-        agent->host->stop(agent->host, SIGTERM);
-    else
+    if (!agent->host || agent->emptied) {
         uv_stop(&agent->loop);
+        return;
+    }
+    agent->host->close_output(agent->host, CHANNEL_TRACE);
+    agent->host->stop(agent->host, SIGTERM);
 }
 
 static void on_stop_signal(void *context, int signal, bool from_terminal)

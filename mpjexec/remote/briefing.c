@@ -6,6 +6,11 @@
 #include <string.h>
 #include <unistd.h>
 
+enum {
+    START_BOUND = 1,
+    START_TRACED = 2,
+};
+
 static void send_text(struct pipe *pipe, enum frame_kind kind, const char *text)
 {
     pipe_write_frame(pipe, (struct frame){.kind = kind, .data = text, .length = strlen(text) + 1});
@@ -52,7 +57,8 @@ void briefing_send(struct pipe *pipe, const struct placement *placement, char *c
                                           .value = placement->ranks});
     pipe_write_frame(pipe, (struct frame){.kind = FRAME_START,
                                           .rank = placement->job_size,
-                                          .value = placement->bind_to_cores});
+                                          .value = (placement->bind_to_cores ? START_BOUND : 0) |
+                                                   (placement->traced ? START_TRACED : 0)});
 }
 
 static void enter_directory(const char *path)
@@ -79,11 +85,12 @@ static void add_program(struct briefing *briefing, const struct frame *frame)
 static bool complete(struct briefing *briefing, const struct frame *frame)
 {
     struct placement *placement = &briefing->placement;
-    size_t count = briefing->programs.length / sizeof(struct program);
+    size_t count = BYTES_COUNT(&briefing->programs, struct program);
 
-    placement->programs = (const void *)briefing->programs.data;
+    placement->programs = BYTES_ARRAY(&briefing->programs, struct program);
     placement->job_size = frame->rank;
-    placement->bind_to_cores = frame->value;
+    placement->bind_to_cores = frame->value & START_BOUND;
+    placement->traced = frame->value & START_TRACED;
     if (count == 0 || placement->ranks == 0)
         return false;
 

@@ -2,17 +2,19 @@
  *
  * Each side sends the greeting, then frames: four big-endian 32-bit words (kind, rank, value,
  * length) and `length` bytes. Whatever precedes the greeting is a login script's, and is skipped.
- * Both sides always read. Input and output are sent only within a window that the receiver reopens,
- * so a slow consumer fills no memory and never holds up the other frames. */
+ * Both sides always read. Input, output and traces are sent only within a window that the receiver
+ * reopens, so a slow consumer fills no memory and never holds up the other frames. The window for
+ * traces starts closed, until the clocks have been compared. */
 #ifndef MPJEXEC_FRAME_H
 #define MPJEXEC_FRAME_H
 
 #include "common.h"
 
 #include <stdbool.h>
+#include <stdint.h>
 
 /* Its first byte stands in it only once, and its last is the protocol's version. */
-#define FRAME_GREETING "\177mpjexec-agent 1"
+#define FRAME_GREETING "\177mpjexec-agent 2"
 
 enum {
     FRAME_MAX_BYTES = 8 << 20, /* above the 6 MiB that Linux allows a command line */
@@ -27,13 +29,14 @@ enum frame_kind {
     FRAME_VARIABLE,  /* data: NAME=VALUE, NUL-ended */
     FRAME_PROGRAM,   /* rank: its first; value: its ranks; data: its words, each NUL-ended */
     FRAME_SHARE,     /* rank: the host's first; value: the host's ranks */
-    FRAME_START,     /* rank: the job's size; value: whether to bind to cores */
+    FRAME_START,     /* rank: the job's size; value: whether to bind to cores, and to trace */
     /* To the agent. */
     FRAME_PMI_REPLY,    /* rank, data */
     FRAME_INPUT,        /* data: for rank 0; none at its end */
     FRAME_OUTPUT_TAKEN, /* rank: the channel; value: bytes */
     FRAME_CLOSE_OUTPUT, /* rank: the channel */
     FRAME_STOP,         /* value: the signal */
+    FRAME_ASK_CLOCK,
     /* To the launcher. */
     FRAME_DATA,        /* rank; value: the channel; data: none at its end */
     FRAME_INPUT_TAKEN, /* value: bytes */
@@ -41,6 +44,7 @@ enum frame_kind {
     FRAME_EXITED,      /* rank; value: the wait status */
     FRAME_EMPTIED,     /* the launcher answers by closing the connection */
     FRAME_TIME,        /* rank, value: the high and low bits of the next frame's news_time */
+    FRAME_CLOCK,       /* rank, value: likewise, of the monotonic clock in nanoseconds */
     FRAME_KINDS,
 };
 
@@ -50,6 +54,19 @@ struct frame {
     const char *data;
     size_t length;
 };
+
+/* For a frame whose rank and value are the two halves of one number. */
+static inline struct frame frame_of_number(enum frame_kind kind, uint64_t number)
+{
+    return (struct frame){.kind = kind,
+                          .rank = (int)(number >> FRAME_NUMBER_BITS & INT32_MAX),
+                          .value = (int)(number & INT32_MAX)};
+}
+
+static inline int64_t frame_number(const struct frame *frame)
+{
+    return (int64_t)frame->rank << FRAME_NUMBER_BITS | frame->value;
+}
 
 void frame_encode(const struct frame *frame, struct bytes *bytes);
 

@@ -47,9 +47,12 @@ struct remote_host {
     struct {
         int untaken; /* bytes reported, for which the window is not yet reopened */
         bool paused, closed;
-    } output[OUTPUT_CHANNELS];
+    } output[CHANNEL_COUNT];
     struct pipe input;
     long input_in_flight;
+
+    int exits;
+    uint64_t clock_asked; /* when; 0 unless an answer is due */
 };
 
 static void order(struct remote_host *host, enum frame_kind kind, int rank, int value)
@@ -163,6 +166,36 @@ static void on_input(void *context, const char *data, size_t length)
     count_input(host, (long)length);
 }
 
+/* Starts the next round trip that is wanted now. After the last one, the traces may come. */
+static void compare_clocks(struct remote_host *host)
+{
+    bool ranks_are_over = host->exits == host->placement.ranks;
+
+    if (!host->placement.traced || host->clock_asked)
+        return;
+    if (clock_wants_trip(&host->base.clock, ranks_are_over)) {
+        host->clock_asked = uv_hrtime();
+        order(host, FRAME_ASK_CLOCK, 0, 0);
+    } else if (ranks_are_over) {
+        order(host, FRAME_OUTPUT_TAKEN, CHANNEL_TRACE, FRAME_WINDOW_BYTES);
+    }
+}
+
+static void take_clock(struct remote_host *host, const struct frame *frame)
+{
+    clock_note_trip(&host->base.clock, host->clock_asked, (uint64_t)frame_number(frame),
+                    uv_hrtime());
+    host->clock_asked = 0;
+    compare_clocks(host);
+}
+
+static void report_exit(struct remote_host *host, const struct frame *frame)
+{
+    host->exits++;
+    host->events->exited(host->context, frame->rank, frame->value);
+    compare_clocks(host);
+}
+
 static bool on_frame(void *context, const struct frame *frame)
 {
     struct remote_host *host = context;
@@ -175,9 +208,11 @@ static bool on_frame(void *context, const struct frame *frame)
     else if (frame->kind == FRAME_HUNG_UP && rank_is_here)
         host->events->hung_up(host->context, frame->rank);
     else if (frame->kind == FRAME_EXITED && rank_is_here)
-        host->events->exited(host->context, frame->rank, frame->value);
+        report_exit(host, frame);
+    else if (frame->kind == FRAME_CLOCK && host->clock_asked)
+        take_clock(host, frame);
     else if (frame->kind == FRAME_TIME)
-        host->base.news_time = (int64_t)frame->rank << FRAME_NUMBER_BITS | frame->value;
+        host->base.news_time = frame_number(frame);
     else if (frame->kind == FRAME_EMPTIED)
         host->emptied = true;
     else
@@ -292,6 +327,7 @@ struct host *remote_host_start(uv_loop_t *loop, const char *name, const struct o
     };
     connect_to_agent(host, loop, options->ssh);
     briefing_send(&host->to_agent, placement, options->exports);
+    compare_clocks(host);
     if (placement_has(placement, 0))
         pipe_open(&host->input, loop, input_open());
     return &host->base;

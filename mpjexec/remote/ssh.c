@@ -16,7 +16,8 @@
 #include <wordexp.h>
 
 static const char default_command[] =
-    "ssh -T -o BatchMode=yes -o ConnectTimeout=5 -o ServerAliveInterval=10";
+    "ssh -T -o BatchMode=yes -o ConnectTimeout=5 -o ServerAliveInterval=10 "
+    "-o ServerAliveCountMax=3";
 
 static bool is_this_machine(const char *command, const char *host)
 {

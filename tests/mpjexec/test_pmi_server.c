@@ -46,7 +46,8 @@ static void start_two_ranks(void)
     if (server)
         pmi_server_free(server);
     server = pmi_server_new(2, "job", "(vector,(0,1,2))", &events, NULL);
-    assert_answer_has(0, INIT, "0: cmd=response_to_init pmi_version=1 pmi_subversion=1 rc=0\n");
+    assert_answer_has(
+        0, INIT, "0: cmd=response_to_init pmi_version=1 pmi_subversion=1 rc=0 mpj_inquiries=1\n");
     assert_answer_has(1, INIT, "rc=0");
 }
 
