@@ -343,6 +343,10 @@ static void tcp_close_link(struct xdev_link *base)
 {
     struct tcp_link *link = (struct tcp_link *)base;
 
+    /* Or the kernel would go on sending, which after a one-way cut keeps the peer waiting. */
+    if (link->fell_silent)
+        setsockopt(link->socket->fd, SOL_SOCKET, SO_LINGER, &(struct linger){.l_onoff = 1},
+                   sizeof(struct linger));
     list_remove(&link->node);
     list_remove(&link->holding_node);
     xdev_socket_close(link->socket);

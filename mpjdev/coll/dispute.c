@@ -222,12 +222,28 @@ void dispute_fail(struct schedule *schedule, int code)
 
 /* ---- Inquiring ---- */
 
+/* The ranks that it waits for may be alive, and too late to have noticed. */
+static int find_dead_member(const struct mpjdev_comm *comm)
+{
+    for (int rank = 0; rank < comm->size; rank++) {
+        const struct peer *peer = &peers.all[comm_to_world(comm, rank)];
+
+        if (peer->broke_off)
+            return mpj_fail(MPJ_EPEER, "rank %d %s", peer->rank, peer_fate(peer));
+    }
+    return MPJ_OK;
+}
+
 static void inquire(struct schedule *schedule)
 {
     struct notice inquiry = {NOTICE_INQUIRY,           MPJ_OK,
                              comm_id(schedule->comm),  schedule->number,
                              schedule->call.signature, ""};
 
+    if (find_dead_member(schedule->comm)) {
+        dispute_fail(schedule, MPJ_EPEER);
+        return;
+    }
     for (size_t i = 0; i < schedule->next_step; i++) {
         const struct peer *peer = step_awaited_peer(&schedule->plan.steps[i]);
 

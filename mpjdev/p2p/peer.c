@@ -100,12 +100,15 @@ bool peer_has_mail_for_itself(void)
 
 /* ---- Ending ---- */
 
+const char *peer_fate(const struct peer *peer)
+{
+    return peer->finishing ? "has finished" : peer->fate ? peer->fate : "has gone";
+}
+
 void peer_blame(const struct peer *peer, struct mpjdev_request *request)
 {
-    const char *fate = peer->finishing ? "has finished" : peer->fate ? peer->fate : "has gone";
-
     request->peer = &peers.all[peer->rank];
-    request_set_error(request, MPJ_EPEER, "rank %d %s", peer->rank, fate);
+    request_set_error(request, MPJ_EPEER, "rank %d %s", peer->rank, peer_fate(peer));
 }
 
 static void abandon(struct peer *peer, struct mpjdev_request *request)
@@ -150,6 +153,7 @@ void peer_end(struct peer *peer, const char *format, ...)
 
     if (!peer->finishing && !peers.leaving)
         devices_report_loss(peer->rank);
+    peer->broke_off = peer->link && !peer->finishing;
     if (peer->link)
         close_link(peer);
     peers.live -= peer->state != PEER_UNUSED;

@@ -27,6 +27,7 @@ struct peer {
     enum peer_state state;
     bool trusted;   /* as its transport is */
     bool finishing; /* it has said FRAME_FINISHING */
+    bool broke_off; /* its link ended before it said so */
     bool has_died;  /* as its link knew */
     bool told_finishing, shut_down;
     bool lost_a_frame; /* for want of memory, so the link must end */
@@ -80,6 +81,9 @@ void peer_end(struct peer *peer, const char *format, ...) __attribute__((format(
 #define PEER_OUT_OF_MEMORY "was cut off when this rank ran out of memory"
 
 void peer_is_finishing(struct peer *peer);
+
+/* What has become of a peer that has left, in words that follow "rank N". */
+const char *peer_fate(const struct peer *peer);
 
 /* Gives the request MPJ_EPEER, naming the peer and its fate. */
 void peer_blame(const struct peer *peer, struct mpjdev_request *request);
