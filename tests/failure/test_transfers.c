@@ -3,11 +3,13 @@
 
 #include <sched.h>
 #include <signal.h>
+#include <stdio.h>
 #include <unistd.h>
 
 enum {
     SENDER,
-    RECEIVER
+    RECEIVER,
+    BYSTANDER
 };
 
 static const struct path {
@@ -45,8 +47,8 @@ static void kill_rank(int pid)
     ASSERT_EQUAL(kill(pid, SIGKILL), 0);
 }
 
-/* A message that won the race with the kill must be whole. */
-static void end_receive(struct letter *in)
+/* A message that won the race with the kill must be whole. Returns whether it did. */
+static bool end_receive(struct letter *in)
 {
     mpjdev_status_t status;
     int result = mpjdev_wait(&in->parcel.request, &status);
@@ -58,6 +60,7 @@ static void end_receive(struct letter *in)
     ASSERT_EQUAL(status.source, SENDER);
     letter_free(in);
     assert_loss("a later probe", mpjdev_probe(WORLD, SENDER, TAG, NULL), SENDER, 0);
+    return result == MPJ_OK;
 }
 
 static void send_until_killed(void)
@@ -99,6 +102,54 @@ JOB_TEST(a_sender_may_be_killed_once_its_message_is_announced, 2, .cases = COUNT
     await_departure();
     letter_irecv(&in, SENDER, TAG);
     end_receive(&in);
+}
+
+static void stop_process(int pid)
+{
+    char path[32], state = 0;
+
+    ASSERT_EQUAL(kill(pid, SIGSTOP), 0);
+    snprintf(path, sizeof path, "/proc/%d/stat", pid);
+    while (state != 'T') {
+        FILE *file = fopen(path, "re");
+
+        ASSERT_EQUAL(file && fscanf(file, "%*d %*s %c", &state) == 1, true);
+        fclose(file);
+    }
+}
+
+/* These would outrun any kill, so the receiver is stopped until its link is full. */
+JOB_TEST(a_sender_may_be_killed_with_an_unasked_message_half_sent, 3, .cases = 2,
+         .keep_going = true)
+{
+    size_t bytes = this_path()->size, count = 1 + 16 * MIB / bytes;
+    struct letter letters[1 + 16 * MIB / (240 * KIB)];
+
+    if (rank == SENDER) {
+        stop_process(receive_int(RECEIVER, TAG));
+        for (size_t i = 0; i < count; i++) {
+            letters[i] = letter_filled(IN_ARRAY, bytes, 1);
+            letter_isend(&letters[i], RECEIVER, TAG, false);
+        }
+        die(IS_KILLED);
+    } else if (rank == BYSTANDER) {
+        int receiver = receive_int(RECEIVER, TAG);
+
+        await_departure();
+        ASSERT_EQUAL(kill(receiver, SIGCONT), 0);
+    } else {
+        size_t whole = 0;
+
+        for (size_t i = 0; i < count; i++) {
+            letters[i] = letter_empty(IN_ARRAY, bytes);
+            letter_irecv(&letters[i], SENDER, TAG);
+        }
+        ASSERT_OK(mpjdev_ssend_array(WORLD, &(int){getpid()}, 1, MPJBUF_INT32, BYSTANDER, TAG));
+        send_int(getpid(), SENDER, TAG);
+        for (size_t i = 0; i < count; i++)
+            whole += end_receive(&letters[i]);
+        ck_assert_uint_lt(whole, count);
+    }
 }
 
 /* A send that needs nothing more of its receiver may succeed. */
