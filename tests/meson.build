@@ -17,4 +17,5 @@ if libuv_dep.found()
   subdir('mpjexec')
   subdir('hosts')
   subdir('remote')
+  subdir('inspect')
 endif

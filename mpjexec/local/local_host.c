@@ -68,6 +68,16 @@ static void end_link(struct link *link)
     report_data(link, NULL, 0);
 }
 
+static bool read_link(struct link *link);
+
+/* So that a rank's last words come before the news of its abort. */
+static void read_earlier_output(struct process *process)
+{
+    for (int channel = 0; channel < OUTPUT_CHANNELS; channel++)
+        if (!process->host->paused[channel])
+            read_link(&process->links[channel]);
+}
+
 /* False if there was nothing to read. */
 static bool read_link(struct link *link)
 {
@@ -76,6 +86,8 @@ static bool read_link(struct link *link)
     if (link->ended)
         return false;
     ssize_t length = read(link->fd, data, sizeof data);
+    if (length > 0 && link->channel == CHANNEL_PMI)
+        read_earlier_output(link->process);
     if (length > 0)
         report_data(link, data, (size_t)length);
     else if (length == 0 || errno != EAGAIN)
@@ -201,7 +213,12 @@ static void stop(struct host *base, int signal)
     struct local_host *host = (struct local_host *)base;
 
     host->stop_signal = signal;
-    signal_ranks(host, signal);
+    if (signal) {
+        /* Held until all have it, or the later ones would see the first die, and complain. */
+        signal_ranks(host, SIGSTOP);
+        signal_ranks(host, signal);
+        signal_ranks(host, SIGCONT);
+    }
     start_grace(host);
 }
 

@@ -1,5 +1,6 @@
 /* Matches another host's monotonic clock to the launcher's, by round trips before and after its
- * ranks run. The quickest of each series counts, and is wrong by at most half its length. No I/O.
+ * ranks run. The quickest way there and the quickest way back of a series bound the offset, which
+ * is taken to lie midway. No I/O.
  */
 #ifndef MPJEXEC_CLOCK_H
 #define MPJEXEC_CLOCK_H
@@ -8,16 +9,16 @@
 #include <stdint.h>
 
 enum {
-    CLOCK_SERIES_TRIPS = 8
+    CLOCK_SERIES_TRIPS = 16
 };
 
 /* Zeroed, it is the launcher's own clock. Times are in nanoseconds. */
 struct clock_match {
     int trips;
-    struct clock_trip {
-        uint64_t length, theirs;
-        int64_t offset; /* from their clock to ours */
-    } best[2];
+    struct clock_series {
+        uint64_t theirs;
+        int64_t least, most; /* of the offset from their clock to ours */
+    } series[2];
 };
 
 bool clock_wants_trip(const struct clock_match *clock, bool ranks_are_over);

@@ -1,6 +1,6 @@
 #include "shell.h"
 
-#include <stdbool.h>
+#include <stdlib.h>
 #include <sys/utsname.h>
 
 struct run_result shell(const char *script)
@@ -35,5 +35,29 @@ void expect(const char *script, int status, const char *out, const char *err)
     ck_assert_msg(result.status == status && reads_as(result.out, out) && reads_as(result.err, err),
                   "%s\ngave status %d, output \"%.500s\" and errors \"%.500s\"", script,
                   result.status, result.out, result.err);
+    run_result_free(&result);
+}
+
+void expect_rank_lines(const char *script, bool labelled)
+{
+    struct run_result result = shell(script);
+    long next[8] = {0};
+
+    ck_assert_msg(result.status == 0, "%.500s", result.err);
+    for (char *text = result.out; *text; text++) {
+        if (labelled) {
+            ck_assert(text[0] == '[' && !strncmp(text + 2, "] ", 2) && text[1] == text[4]);
+            text += 4;
+        }
+
+        long rank = strtol(text, &text, 10), line = strtol(text, &text, 10);
+        long zeros = line % 1000 == 999 ? 1000000 : 1 + line % 97;
+
+        ck_assert(rank >= 0 && rank < 8 && line == next[rank]++);
+        ck_assert((long)strspn(text + 1, "0") == zeros && text[1 + zeros] == '\n');
+        text += 1 + zeros;
+    }
+    for (int rank = 0; rank < 8; rank++)
+        ck_assert_int_eq(next[rank], 2000);
     run_result_free(&result);
 }

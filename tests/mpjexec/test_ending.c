@@ -86,6 +86,9 @@ TEST(a_signal_during_start_up_ends_the_job)
 {
     expect("$MPJEXEC -n 64 sh -c '[ $PMI_RANK = 0 ] && kill $PPID; exec sleep 99'", 143, "",
            "mpjexec: ending the job on signal 15 (Terminated)\n");
+    expect("$MPJEXEC -n 64 sh -c '[ $PMI_RANK = 0 ] && kill -INT $PPID; exec $RANK exchange' "
+           ">/dev/null",
+           130, "", "mpjexec: ending the job on signal 2 (Interrupt)\n");
 }
 
 TEST(under_nohup_a_hangup_disturbs_nobody)
@@ -99,6 +102,13 @@ TEST(nothing_outlives_either_launcher_process_being_killed)
            "", "");
     expect(START_STUBBORN_JOB("trap \"\" TERM") "kill -KILL $parent; wait $!", 137, "",
            "mpjexec: the process that ran the job was killed by signal 9 (Killed)\n");
+}
+
+TEST(a_killed_launcher_blames_no_signal)
+{
+    expect("mkfifo errors; $MPJEXEC -n 1 sh -c 'echo >&2; exec sleep 99' 2>errors &\n"
+           "{ read; kill -KILL $!; cat; } <errors 2>/dev/null",
+           0, "mpjexec: ending the job, since mpjexec was killed\n", "");
 }
 
 TEST(what_a_successful_rank_leaves_running_is_ended)

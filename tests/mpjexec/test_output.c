@@ -2,26 +2,11 @@
 #include "shell.h"
 
 #include <signal.h>
-#include <stdlib.h>
 
 LOOP_TEST(every_line_arrives_once_whole_and_in_its_ranks_order, 2)
 {
-    struct run_result result =
-        shell(_i ? "$MPJEXEC -n 8 $RANK lines | (sleep 0.5; cat)" : "$MPJEXEC -n 8 $RANK lines");
-    long next[8] = {0};
-
-    ck_assert_int_eq(result.status, 0);
-    for (char *text = result.out; *text; text++) {
-        long rank = strtol(text, &text, 10), line = strtol(text, &text, 10);
-        long zeros = line % 1000 == 999 ? 1000000 : 1 + line % 97;
-
-        ck_assert(rank >= 0 && rank < 8 && line == next[rank]++);
-        ck_assert((long)strspn(text + 1, "0") == zeros && text[1 + zeros] == '\n');
-        text += 1 + zeros;
-    }
-    for (int rank = 0; rank < 8; rank++)
-        ck_assert_int_eq(next[rank], 2000);
-    run_result_free(&result);
+    expect_rank_lines(
+        _i ? "$MPJEXEC -n 8 $RANK lines | (sleep 0.5; cat)" : "$MPJEXEC -n 8 $RANK lines", false);
 }
 
 TEST(the_two_streams_stay_apart_and_can_be_opened_by_name)

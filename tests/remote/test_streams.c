@@ -2,7 +2,6 @@
 #include "hosts.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 
 /* For a rank: says whether its own launcher and the user's have stayed far below the 100 MiB that
  * passed through. A sanitizer must not hold on to what they free. */
@@ -18,29 +17,9 @@ LOOP_TEST(every_line_arrives_once_whole_and_in_its_ranks_order, 3)
     static const char *const options[] = {"--host a:3,b:4,c", "--host a:3,b:4,c --label",
                                           "-n 8 --label"};
     char script[128];
-    long next[8] = {0};
 
     snprintf(script, sizeof script, "$LAUNCH %s $RANK lines", options[_i]);
-
-    struct run_result result = shell(script);
-
-    ck_assert_msg(result.status == 0, "%.500s", result.err);
-    for (char *text = result.out; *text; text++) {
-        if (_i) {
-            ck_assert(text[0] == '[' && !strncmp(text + 2, "] ", 2) && text[1] == text[4]);
-            text += 4;
-        }
-
-        long rank = strtol(text, &text, 10), line = strtol(text, &text, 10);
-        long zeros = line % 1000 == 999 ? 1000000 : 1 + line % 97;
-
-        ck_assert(rank >= 0 && rank < 8 && line == next[rank]++);
-        ck_assert((long)strspn(text + 1, "0") == zeros && text[1 + zeros] == '\n');
-        text += 1 + zeros;
-    }
-    for (int rank = 0; rank < 8; rank++)
-        ck_assert_int_eq(next[rank], 2000);
-    run_result_free(&result);
+    expect_rank_lines(script, _i > 0);
 }
 
 TEST(lines_of_a_mebibyte_stay_whole)
