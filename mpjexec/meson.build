@@ -9,7 +9,8 @@ settings_table = static_library('settings_table', 'plan/settings_table.c', varia
 launcher_dep = declare_dependency(
   link_with: static_library('launcher',
     'common.c', 'signals.c',
-    'job/failure.c', 'job/job.c', 'job/report.c', 'job/state.c', 'job/tracing.c', 'job/verdict.c',
+    'job/failure.c', 'job/interruption.c', 'job/job.c', 'job/report.c', 'job/state.c',
+    'job/tracing.c', 'job/verdict.c',
     'inquiry/answer.c', 'inquiry/deadlock.c', 'inquiry/inquiry.c',
     'trace/clock.c', 'trace/json.c', 'trace/rings.c', 'trace/timeline.c',
     'plan/hostfile.c', 'plan/machines.c', 'plan/options.c',

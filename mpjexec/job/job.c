@@ -4,11 +4,10 @@
 #include "job.h"
 
 #include "failure.h"
-#include "local/keeper.h"
+#include "interruption.h"
 #include "local/local_host.h"
 #include "pmi/mapping.h"
 #include "remote/remote_host.h"
-#include "report.h"
 #include "tracing.h"
 
 #include <pmi_line.h>
@@ -19,32 +18,6 @@
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-enum {
-    /* After a signal or the time limit, how long output may wait for a reader. */
-    OUTPUT_WAIT_MS = HOST_GRACE_MS + 500,
-    OUTPUT_STUCK_MS = 500,
-};
-
-/* Only a job that names no hosts has its ranks as children. Any other has an agent even on this
- * machine, so that whoever sees off the ranks' orphans has no ssh among its own children. */
-static bool uses_agents(const struct job *job)
-{
-    return job->options->machines.count > 0;
-}
-
-static bool is_emptied(const struct job *job)
-{
-    return job->hosts_emptied == job->host_count;
-}
-
-static void on_pmi_reply(void *context, int rank, const char *line)
-{
-    const struct job *job = context;
-    struct host *host = job->ranks[rank].host;
-
-    host->send_pmi(host, rank, line, strlen(line));
-}
 
 static void on_answer(void *context, int rank, const struct pmi_line *line)
 {
@@ -93,7 +66,7 @@ static bool output_is_written(const struct job *job)
 
 static void stop_loop_if_done(struct job *job)
 {
-    if (is_emptied(job) && tracing_finish(job) && output_is_written(job))
+    if (job_is_emptied(job) && tracing_finish(job) && output_is_written(job))
         uv_stop(&job->loop);
 }
 
@@ -102,7 +75,7 @@ static void on_host_emptied(void *context)
     struct job *job = context;
 
     job->hosts_emptied++;
-    if (!is_emptied(job))
+    if (!job_is_emptied(job))
         return;
     failure_conclude(job);
     inquiry_cut_short(&job->inquiry);
@@ -134,74 +107,6 @@ static void on_output_progress(void *context)
     stop_loop_if_done(job);
 }
 
-/* Uses _exit, since exit would wait for the thread that is stuck in a write. */
-static void on_output_wait_over(uv_timer_t *timer)
-{
-    struct job *job = timer->data;
-    bool output_is_stuck = writer_is_stuck(&job->screens[CHANNEL_OUT]->writer, OUTPUT_STUCK_MS) ||
-                           writer_is_stuck(&job->screens[CHANNEL_ERR]->writer, OUTPUT_STUCK_MS);
-
-    if (tracing_is_stuck(job) || (output_is_stuck && is_emptied(job) && tracing_finish(job)))
-        _exit(job->status ? job->status : STATUS_TIMED_OUT);
-}
-
-static void limit_output_wait(struct job *job)
-{
-    if (!uv_is_active((uv_handle_t *)&job->output_wait))
-        uv_timer_start(&job->output_wait, on_output_wait_over, OUTPUT_WAIT_MS, OUTPUT_WAIT_MS);
-}
-
-static void on_inquiry_wanted(void *context)
-{
-    struct job *job = context;
-
-    if (!is_emptied(job))
-        inquiry_start(&job->inquiry, &job->loop);
-}
-
-static void on_inquiry_done(void *context)
-{
-    struct job *job = context;
-
-    report_print(job);
-    if (job->out_of_time)
-        job_stop_ranks(job, SIGTERM);
-    job->out_of_time = false;
-}
-
-static bool has_running_ranks(const struct job *job)
-{
-    for (int rank = 0; rank < job->options->ranks; rank++)
-        if (!job->ranks[rank].fate)
-            return true;
-    return false;
-}
-
-static void on_time_limit(uv_timer_t *timer)
-{
-    struct job *job = timer->data;
-
-    failure_announce(job);
-    limit_output_wait(job);
-    if (job->status != 0 || !has_running_ranks(job))
-        return;
-    job->status = STATUS_TIMED_OUT;
-    job->out_of_time = true;
-    job_say(job, "ending the job at its time limit of %g s", job->options->timeout);
-    on_inquiry_wanted(job);
-}
-
-static void on_stop_signal(void *context, int signal, bool from_terminal)
-{
-    struct job *job = context;
-    /* A terminal sends Ctrl-C to the ranks as well, and a second one could cut a handler short. */
-    bool ranks_have_it = signal == SIGINT && from_terminal && !uses_agents(job);
-
-    job_end(job, STATUS_SIGNAL_BASE + signal, ranks_have_it ? 0 : signal, "%s",
-            keeper_explain_stop(signal));
-    limit_output_wait(job);
-}
-
 static void on_children(void *context)
 {
     const struct job *job = context;
@@ -213,11 +118,11 @@ static void on_children(void *context)
 static void open_loop(struct job *job, const sigset_t *signals)
 {
     must_uv(uv_loop_init(&job->loop), "start an event loop");
-    job->signals = (struct signal_watch){
-        .stop = on_stop_signal, .inquire = on_inquiry_wanted, .reap = on_children, .context = job};
+    job->signals = (struct signal_watch){.stop = interruption_on_signal,
+                                         .inquire = interruption_on_inquiry,
+                                         .reap = on_children,
+                                         .context = job};
     signal_watch_start(&job->signals, &job->loop, signals);
-    uv_timer_init(&job->loop, &job->output_wait);
-    job->output_wait.data = job;
 }
 
 static bool same_file(int one_fd, int other_fd)
@@ -248,32 +153,18 @@ static void open_output(struct job *job, int ranks)
 static void open_pmi(struct job *job, int ranks)
 {
     static const struct pmi_server_events events = {
-        .reply = on_pmi_reply, .failed = failure_on_fatal, .answered = on_answer};
+        .reply = job_send_pmi, .failed = failure_on_fatal, .answered = on_answer};
     const struct options *options = job->options;
     char mapping[PMI_VALUE_SIZE];
 
     snprintf(job->kvsname, sizeof job->kvsname, "mpj_%d", (int)getpid());
-    mapping_format(mapping,
-                   uses_agents(job) ? options->machines.list : &(struct machine){.ranks = ranks},
-                   job->host_count);
+    mapping_format(
+        mapping, job_uses_agents(job) ? options->machines.list : &(struct machine){.ranks = ranks},
+        job->host_count);
     job->pmi = pmi_server_new(ranks, job->kvsname, mapping, &events, job);
     for (int appnum = 0; appnum < options->program_count; appnum++)
         for (int i = 0; i < options->programs[appnum].ranks; i++)
             pmi_server_set_appnum(job->pmi, options->programs[appnum].first_rank + i, appnum);
-}
-
-static void open_inquiry(struct job *job, int ranks)
-{
-    job->inquiry = (struct inquiry){.is_listening = report_is_listening,
-                                    .send = on_pmi_reply,
-                                    .done = on_inquiry_done,
-                                    .context = job,
-                                    .size = ranks};
-    uv_timer_init(&job->loop, &job->time_limit);
-    job->time_limit.data = job;
-    if (job->options->timeout > 0)
-        uv_timer_start(&job->time_limit, on_time_limit, (uint64_t)(job->options->timeout * 1000),
-                       0);
 }
 
 static const struct host_events host_events = {
@@ -298,14 +189,14 @@ static void open_job(struct job *job, const sigset_t *signals)
 {
     int ranks = job->options->ranks;
 
-    job->host_count = uses_agents(job) ? job->options->machines.count : 1;
+    job->host_count = job_uses_agents(job) ? job->options->machines.count : 1;
     job->hosts = allocate((size_t)job->host_count, sizeof(struct host *));
     job->ranks = allocate((size_t)ranks, sizeof *job->ranks);
     open_loop(job, signals);
     failure_open(job);
     open_output(job, ranks);
     open_pmi(job, ranks);
-    open_inquiry(job, ranks);
+    interruption_open(job);
 }
 
 static void add_host(struct job *job, int index, const char *name,
@@ -353,7 +244,7 @@ int job_run(const struct options *options, int trace_fd, const sigset_t *signals
 
     job.options = options;
     tracing_open(&job, trace_fd, on_trace_progress);
-    if (uses_agents(&job))
+    if (job_uses_agents(&job))
         start_agents(&job, signals);
     else
         start_here(&job, signals);

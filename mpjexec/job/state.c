@@ -24,6 +24,14 @@ void job_say(struct job *job, const char *format, ...)
     va_end(values);
 }
 
+void job_send_pmi(void *context, int rank, const char *line)
+{
+    const struct job *job = context;
+    struct host *host = job->ranks[rank].host;
+
+    host->send_pmi(host, rank, line, strlen(line));
+}
+
 void job_stop_ranks(const struct job *job, int signal)
 {
     for (int i = 0; i < job->host_count; i++)

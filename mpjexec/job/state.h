@@ -48,6 +48,21 @@ struct job {
     int status; /* not 0 once the job is being ended */
 };
 
+/* Only a job that names no hosts has its ranks as children. Any other has an agent even on this
+ * machine, so that whoever sees off the ranks' orphans has no ssh among its own children. */
+static inline bool job_uses_agents(const struct job *job)
+{
+    return job->options->machines.count > 0;
+}
+
+static inline bool job_is_emptied(const struct job *job)
+{
+    return job->hosts_emptied == job->host_count;
+}
+
+/* `context` is the job. */
+void job_send_pmi(void *context, int rank, const char *line);
+
 /* Adds a line of mpjexec's own to standard error. */
 void job_say(struct job *job, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
