@@ -1,11 +1,9 @@
 /* Opens any bytes, and reads whatever opens once with each reading call. Every way must give the
  * same elements, and every array has its exact size, so that a sanitizer sees a stray access. */
+#include "fuzz.h"
+
 #include <mpjbuf_scan.h>
-
-#include <stdio.h>
 #include <stdlib.h>
-
-#define REQUIRE(condition) require(condition, #condition)
 
 struct section {
     mpjbuf_type_t type;
@@ -15,22 +13,6 @@ struct section {
 
 /* Reads the next section, which has elements of a fixed size, into `out`. */
 typedef void reading_fn(mpjbuf_t *buf, struct section section, unsigned char *out);
-
-static void require(bool holds, const char *condition)
-{
-    if (holds)
-        return;
-    fprintf(stderr, "not so: %s\nlast error: %s\n", condition, mpj_last_error());
-    abort();
-}
-
-static void *allocate(size_t size)
-{
-    void *memory = malloc(size ? size : 1);
-
-    REQUIRE(memory != NULL);
-    return memory;
-}
 
 static void enter(mpjbuf_t *buf, struct section section)
 {
@@ -72,7 +54,7 @@ static void read_in_place(mpjbuf_t *buf, struct section s, unsigned char *out)
 
 static void read_by_indexes(mpjbuf_t *buf, struct section s, unsigned char *out)
 {
-    uint32_t *indexes = allocate(s.count * sizeof *indexes);
+    uint32_t *indexes = allocate_exactly(s.count * sizeof *indexes);
 
     for (uint32_t i = 0; i < s.count; i++)
         indexes[i] = i;
@@ -85,7 +67,7 @@ static void read_by_indexes(mpjbuf_t *buf, struct section s, unsigned char *out)
 static void read_with_gaps(mpjbuf_t *buf, struct section s, unsigned char *out)
 {
     size_t width = mpjbuf_element_size(s.type), length = s.count ? 2 * s.count - 1 : 0;
-    unsigned char *spread = allocate(length * width);
+    unsigned char *spread = allocate_exactly(length * width);
     mpjbuf_dim_t every_other = {.extent = s.count, .stride = 2};
 
     enter(buf, s);
@@ -133,7 +115,7 @@ static size_t read_message(mpjbuf_t *buf, reading_fn *reading, unsigned char *ou
             continue;
         }
 
-        unsigned char *exact = allocate(section.size);
+        unsigned char *exact = allocate_exactly(section.size);
         reading(buf, section, exact);
         for (size_t i = 0; section.type == MPJBUF_BOOL && i < section.size; i++)
             REQUIRE(exact[i] <= 1);
@@ -149,7 +131,7 @@ static void read_every_way(const uint8_t *bytes, mpjbuf_scan_t sound)
 {
     static reading_fn *const others[] = {read_in_halves, read_in_place, read_by_indexes,
                                          read_with_gaps};
-    unsigned char *first = allocate(sound.end), *again = allocate(sound.end);
+    unsigned char *first = allocate_exactly(sound.end), *again = allocate_exactly(sound.end);
     mpjbuf_t *buf;
 
     REQUIRE(mpjbuf_open(bytes, sound.end, &buf) == MPJ_OK);
@@ -165,9 +147,7 @@ static void read_every_way(const uint8_t *bytes, mpjbuf_scan_t sound)
     free(again);
 }
 
-int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
-
-int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
+void try_input(const uint8_t *bytes, size_t size)
 {
     mpjbuf_scan_t sound = {0};
     mpjbuf_t *buf;
@@ -179,11 +159,40 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 
     /* The sound part, at an aligned address and at an odd one. */
     for (size_t shift = 0; shift < 2; shift++) {
-        uint8_t *copy = allocate(shift + sound.end);
+        uint8_t *copy = allocate_exactly(shift + sound.end);
 
         memcpy(copy + shift, bytes, sound.end);
         read_every_way(copy + shift, sound);
         free(copy);
     }
-    return 0;
+}
+
+/* A section of that type, and then one of blobs. */
+static void write_seed_of(mpjbuf_type_t type, mpjbuf_byte_order_t order)
+{
+    static const unsigned char values[5 * 16] = {1, 0, 1, 1, 0, 2, 3, 4, 5, 6, 7, 8, 9};
+    mpjbuf_t *buf;
+    const void *bytes;
+    size_t size;
+
+    REQUIRE(mpjbuf_new(0, &buf) == MPJ_OK);
+    mpjbuf_set_byte_order(buf, order);
+    mpjbuf_put_section_header(buf, type);
+    if (type != MPJBUF_BLOB)
+        mpjbuf_write_as(buf, values, 5, type);
+    mpjbuf_put_section_header(buf, MPJBUF_BLOB);
+    mpjbuf_write_string(buf, "seed");
+    mpjbuf_write_blob(buf, values, 9);
+    REQUIRE(mpjbuf_commit(buf) == MPJ_OK && mpjbuf_bytes(buf, &bytes, &size) == MPJ_OK);
+    write_seed(bytes, size);
+    mpjbuf_free(buf);
+}
+
+void write_seeds(void)
+{
+#define AS_SEEDS(id, name, code, size, width)      \
+    write_seed_of(MPJBUF_##id, MPJBUF_BIG_ENDIAN); \
+    write_seed_of(MPJBUF_##id, MPJBUF_LITTLE_ENDIAN);
+
+    MPJBUF_ELEMENT_TYPES(AS_SEEDS)
 }
