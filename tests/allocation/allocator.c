@@ -14,8 +14,10 @@
 #endif
 #if defined __SANITIZE_ADDRESS__ || __has_feature(address_sanitizer)
 #define REAL(name) __interceptor_##name
+#define IS_SANITIZED true
 #elif defined __GLIBC__ && !defined __SANITIZE_THREAD__ && !__has_feature(thread_sanitizer)
 #define REAL(name) __libc_##name
+#define IS_SANITIZED false
 #endif
 
 /* The loader allocates before a sanitizer is ready to check anything. */
@@ -43,16 +45,18 @@ long allocator_live_blocks(void)
 
 #ifndef REAL
 
-const char *allocator_obstacle(void)
+const char *allocator_obstacle(bool starts_threads)
 {
+    (void)starts_threads;
     return "it needs glibc's allocator or AddressSanitizer's";
 }
 
 #else
 
-const char *allocator_obstacle(void)
+const char *allocator_obstacle(bool starts_threads)
 {
-    return NULL;
+    return starts_threads && IS_SANITIZED ? "AddressSanitizer aborts if a new thread gets no memory"
+                                          : NULL;
 }
 
 void *REAL(malloc)(size_t size);

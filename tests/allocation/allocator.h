@@ -11,7 +11,7 @@ enum shortage {
 };
 
 /* Why this build cannot refuse allocations; or NULL. */
-const char *allocator_obstacle(void);
+const char *allocator_obstacle(bool starts_threads);
 
 /* Counts requests from 1, in all threads. An `nth` of 0 refuses none. */
 void allocator_refuse(enum shortage shortage, long nth);

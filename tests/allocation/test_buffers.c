@@ -43,8 +43,8 @@ static void refuse_in_every_variant(attempt_fn *attempt, int variants)
 {
     long allocations = 0;
 
-    if (allocator_obstacle()) {
-        suite_skip(allocator_obstacle());
+    if (allocator_obstacle(false)) {
+        suite_skip(allocator_obstacle(false));
         return;
     }
     for (int i = 0; i < LENGTH; i++)

@@ -53,8 +53,8 @@ LOOP_TEST(a_job_that_runs_out_of_memory_ends_with_clear_errors_and_no_leak, 2 * 
     int rounds = getenv("ALLOCATION_EVERY_RANK") ? RANKS : 1;
     struct tally tally = {0};
 
-    if (allocator_obstacle()) {
-        suite_skip(allocator_obstacle());
+    if (allocator_obstacle(true)) {
+        suite_skip(allocator_obstacle(true));
         return;
     }
     for (int round = 0; round < rounds; round++)
