@@ -7,14 +7,8 @@
 
 /* ---- The owner ---- */
 
-/* Storage that a borrower may read for the rest of its life, and so is not used again in this job.
- */
-struct retired {
-    mpjbuf_storage_t *storage;
-    struct retired *next;
-};
-
-static struct retired *retired;
+/* Loans that a borrower may read for the rest of its life, so their storage is not used again. */
+static struct list retired = LIST_INIT(retired);
 
 static const uint8_t *start_of(const struct outgoing *message)
 {
@@ -44,6 +38,7 @@ bool loan_out(struct mpjdev_request *send, struct frame_opening *opening)
 
 static void end_loan(struct mpjdev_request *loan)
 {
+    mpjbuf_storage_release(loan->storage);
     list_remove(&loan->entry.node);
     request_free(loan);
 }
@@ -54,20 +49,8 @@ int loan_on_return(struct peer *peer, uint32_t id)
 
     if (!loan || loan->state != LOAN_OUT || loan->peer != peer)
         return MPJ_EFORMAT;
-    mpjbuf_storage_release(loan->storage);
     end_loan(loan);
     return MPJ_OK;
-}
-
-static void retire(mpjbuf_storage_t *storage)
-{
-    struct retired *entry = malloc(sizeof *entry);
-
-    /* Without memory the reference is simply never dropped. */
-    if (entry) {
-        *entry = (struct retired){storage, retired};
-        retired = entry;
-    }
 }
 
 /* Only a dead borrower has surely stopped reading. One that has finished, or whose link we ended,
@@ -76,10 +59,9 @@ void loans_settle(struct peer *peer)
 {
     LIST_EACH (node, &peer->loans) {
         if (peer->has_died)
-            mpjbuf_storage_release(request_at(node)->storage);
+            end_loan(request_at(node));
         else
-            retire(request_at(node)->storage);
-        end_loan(request_at(node));
+            list_move(&retired, node);
     }
 }
 
@@ -168,14 +150,9 @@ void loans_stop(void)
 {
     set_running_and_return_released(false);
     if (!pool_stop())
-        return;
-    while (retired) {
-        struct retired *next = retired->next;
-
-        mpjbuf_storage_release(retired->storage);
-        free(retired);
-        retired = next;
-    }
+        list_init(&retired);
+    LIST_EACH (node, &retired)
+        end_loan(request_at(node));
 }
 
 void loans_before_fork(void)

@@ -172,6 +172,15 @@ static bool take_in(struct message *message)
     return true;
 }
 
+/* With no memory to take its message in, a send that waits for this same rank would never end. */
+static void fail_send_to_self(struct peer *self)
+{
+    if (!request_pool.awaited_send || request_pool.awaited_send->peer != self)
+        return;
+    self->lost_a_frame = true;
+    peer_set_busy(self);
+}
+
 /* False if the offer still stands. The cap does not bind a rank's own messages: nobody else could
  * ever free that sender. */
 static bool settle_offer(struct message *message, size_t limit)
@@ -179,8 +188,11 @@ static bool settle_offer(struct message *message, size_t limit)
     bool fits =
         is_from_self(message) || budget_used + credit_cost(message->announcement.size) <= limit;
 
-    if (sender_of(message)->link && (!fits || !take_in(message)))
+    if (sender_of(message)->link && (!fits || !take_in(message))) {
+        if (is_from_self(message))
+            fail_send_to_self(sender_of(message));
         return false;
+    }
     list_remove(&message->offer_node);
     return true;
 }
