@@ -16,11 +16,11 @@ static struct operation {
     enum action action;
     enum memory memory;
     int tag;
+    bool is_cancelled;
     size_t count, size;
     uint8_t *bytes;
     mpjbuf_t *buf;
     mpjdev_request_t request;
-    bool is_cancelled;
 } operations[MOST_OPERATIONS];
 static size_t started;
 
@@ -96,8 +96,9 @@ void operation_start(enum action action, enum memory memory, enum length length,
 
     struct operation *o = &operations[started++];
     size_t size = counts[length] * sizeof(int) * (memory == MEMORY_WITH_GAPS ? 2 : 1);
-    *o = (struct operation){action,         memory, tag,
-                            counts[length], size,   .bytes = allocate_exactly(size)};
+    *o = (struct operation){action,       memory,
+                            tag,          .count = counts[length],
+                            .size = size, .bytes = allocate_exactly(size)};
     memset(o->bytes, UNTOUCHED, size);
     if (memory == MEMORY_BUFFER)
         REQUIRE(mpjbuf_new(0, &o->buf) == MPJ_OK);
