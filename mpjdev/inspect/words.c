@@ -99,7 +99,7 @@ void words_add_message(struct words *words, const struct message *message)
     mpjbuf_header_t header = mpjbuf_header_decode(message->announcement.head);
     size_t size = message->announcement.size;
 
-    if (size && header.type && header.type != MPJBUF_PACKED &&
+    if (size && mpjbuf_element_size(header.type) > 1 &&
         header.count * mpjbuf_element_size(header.type) == body_size(size))
         words_add(words, "%zu %s from ", header.count, mpjbuf_type_name(header.type));
     else
