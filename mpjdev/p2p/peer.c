@@ -2,12 +2,12 @@
 #include "p2p/peer.h"
 
 #include "boot/devices.h"
-#include "boot/settings.h"
 #include "lend/loan.h"
 #include "p2p/matching/receive.h"
 #include "p2p/matching/unexpected.h"
 #include "p2p/send.h"
 #include "progress/wait.h"
+#include "settings/settings.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -81,6 +81,7 @@ void peer_opened(struct xdev_link *link)
     peer->next_open = peers.cursor->next_open;
     peers.cursor->next_open = peer;
     peer_set_busy(peer);
+    request_pool.events++;
 }
 
 void peer_unreachable(int rank, const char *reason)
@@ -99,12 +100,15 @@ bool peer_has_mail_for_itself(void)
 
 /* ---- Ending ---- */
 
+const char *peer_fate(const struct peer *peer)
+{
+    return peer->finishing ? "has finished" : peer->fate ? peer->fate : "has gone";
+}
+
 void peer_blame(const struct peer *peer, struct mpjdev_request *request)
 {
-    const char *fate = peer->finishing ? "has finished" : peer->fate ? peer->fate : "has gone";
-
     request->peer = &peers.all[peer->rank];
-    request_set_error(request, MPJ_EPEER, "rank %d %s", peer->rank, fate);
+    request_set_error(request, MPJ_EPEER, "rank %d %s", peer->rank, peer_fate(peer));
 }
 
 static void abandon(struct peer *peer, struct mpjdev_request *request)
@@ -149,6 +153,7 @@ void peer_end(struct peer *peer, const char *format, ...)
 
     if (!peer->finishing && !peers.leaving)
         devices_report_loss(peer->rank);
+    peer->broke_off = peer->link && !peer->finishing;
     if (peer->link)
         close_link(peer);
     peers.live -= peer->state != PEER_UNUSED;
@@ -192,5 +197,5 @@ void peers_take_leave(void)
     peers.leaving = true;
     for (int i = 0; i < peers.size; i++)
         peer_set_busy(&peers.all[i]);
-    wait_until_over(&(struct wait){.is_over = all_have_ended});
+    wait_until_over(&(struct wait){.is_over = all_have_ended, .call = "finish"});
 }

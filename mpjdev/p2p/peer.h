@@ -3,6 +3,7 @@
 #ifndef MPJDEV_PEER_H
 #define MPJDEV_PEER_H
 
+#include "inspect/counters.h"
 #include "p2p/frames.h"
 #include "p2p/request.h"
 
@@ -26,6 +27,7 @@ struct peer {
     enum peer_state state;
     bool trusted;   /* as its transport is */
     bool finishing; /* it has said FRAME_FINISHING */
+    bool broke_off; /* its link ended before it said so */
     bool has_died;  /* as its link knew */
     bool told_finishing, shut_down;
     bool lost_a_frame; /* for want of memory, so the link must end */
@@ -43,8 +45,9 @@ struct peer {
     struct list parked; /* requests that wait for a frame from it */
     struct list loans;
     struct list busy_node;
-    struct peer *next_open; /* in a ring of all that are PEER_OPEN */
-    char *fate;             /* why it is PEER_GONE; NULL if memory was short */
+    struct peer *next_open;         /* in a ring of all that are PEER_OPEN */
+    uint32_t traced_out, traced_in; /* messages so far, while there is a trace */
+    char *fate;                     /* why it is PEER_GONE; NULL if memory was short */
 };
 
 struct peers {
@@ -79,6 +82,9 @@ void peer_end(struct peer *peer, const char *format, ...) __attribute__((format(
 
 void peer_is_finishing(struct peer *peer);
 
+/* What has become of a peer that has left, in words that follow "rank N". */
+const char *peer_fate(const struct peer *peer);
+
 /* Gives the request MPJ_EPEER, naming the peer and its fate. */
 void peer_blame(const struct peer *peer, struct mpjdev_request *request);
 
@@ -102,6 +108,19 @@ static inline void peers_expect(struct peer *expected)
 {
     if (expected && expected->link)
         peers.cursor = expected;
+}
+
+/* Messages keep their order on a link, so both ends of one give each the same number. */
+ALWAYS_INLINE void peer_trace_departure(struct peer *peer, struct match_key key, size_t size)
+{
+    if (UNLIKELY(tracing))
+        trace_message(TRACE_SENT, key, ++peer->traced_out, size);
+}
+
+ALWAYS_INLINE void peer_trace_arrival(struct peer *peer)
+{
+    if (UNLIKELY(tracing))
+        peer->traced_in++;
 }
 
 /* ---- outbox.c ---- */
