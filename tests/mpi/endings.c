@@ -22,6 +22,29 @@ static int print_level(int level)
     return MPI_Finalize();
 }
 
+/* Rank 0 reaches MPI_Finalize with two long sends under way, which rank 1 has yet to ask for. */
+static int leave_sends_behind(int rank)
+{
+    static int values[1 << 21];
+    const int count = sizeof values / sizeof *values;
+    MPI_Request request;
+
+    if (rank == 0) {
+        values[count - 1] = 7;
+        MPI_Buffer_attach(MPI_BUFFER_AUTOMATIC, 0);
+        MPI_Bsend(values, count, MPI_INT, 1, 2, MPI_COMM_WORLD);
+        MPI_Isend(values, count, MPI_INT, 1, 1, MPI_COMM_WORLD, &request);
+        MPI_Request_free(&request);
+        MPI_Send(NULL, 0, MPI_INT, 1, 0, MPI_COMM_WORLD);
+    }
+    for (int tag = 0; rank == 1 && tag < 3; tag++) {
+        values[count - 1] = 0;
+        MPI_Recv(values, count, MPI_INT, 0, tag, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+        printf("%d\n", values[count - 1]);
+    }
+    return MPI_Finalize();
+}
+
 static void act(int size)
 {
     int values[2] = {0};
@@ -57,6 +80,8 @@ int main(int argc, char **argv)
     MPI_Init(&argc, &argv);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     MPI_Comm_size(MPI_COMM_WORLD, &size);
+    if (is("sends-behind"))
+        return leave_sends_behind(rank);
     if (is("after-finalize")) {
         MPI_Finalize();
         MPI_Barrier(MPI_COMM_WORLD);

@@ -59,6 +59,16 @@ TEST(a_rank_that_exits_without_finalize_gives_the_job_its_status)
     run_result_free(&job);
 }
 
+TEST(finalize_delivers_buffered_and_freed_sends)
+{
+    struct run_result job = run_job("sends-behind", NULL);
+
+    ck_assert_int_eq(job.status, 0);
+    ck_assert_str_eq(job.out, "0\n7\n7\n");
+    ck_assert_str_eq(job.err, "");
+    run_result_free(&job);
+}
+
 LOOP_TEST(every_thread_level_is_granted, 4)
 {
     const int levels[] = {MPI_THREAD_SINGLE, MPI_THREAD_FUNNELED, MPI_THREAD_SERIALIZED,

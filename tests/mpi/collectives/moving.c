@@ -339,6 +339,23 @@ COLLECTIVE_CASE(ranks_may_describe_the_same_data_with_different_counts)
     CHECK_INTS(values, 1, 2, 3, 4);
 }
 
+COLLECTIVE_CASE(two_groups_may_send_blocks_of_different_lengths)
+{
+    int *got = untouched(3 * ranks), mine = 3 * side_of(me), theirs = 3 - mine;
+    MPI_Comm comm;
+
+    if (ranks == 1)
+        return;
+    comm = two_sides();
+    COLLECTIVE(MPI_Allgather, MPI_Iallgather, ints(3, 1, 1), mine, MPI_INT, got, theirs, MPI_INT,
+               comm);
+    CHECK_EQ(got[2], theirs ? 3 : UNTOUCHED);
+    COLLECTIVE(MPI_Alltoall, MPI_Ialltoall, ints(3 * ranks, 4, 1), mine, MPI_INT, got, theirs,
+               MPI_INT, comm);
+    CHECK_EQ(got[2], theirs ? 6 + 3 * me : UNTOUCHED);
+    MPI_Comm_free(&comm);
+}
+
 CASE(no_rank_leaves_a_barrier_before_the_last_has_entered)
 {
     MPI_Request request;

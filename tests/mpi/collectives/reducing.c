@@ -251,3 +251,39 @@ CASE(an_operation_sees_the_callers_type_and_may_be_freed_while_in_use)
     MPI_Wait(&request, MPI_STATUS_IGNORE);
     CHECK_EQ(sum, ranks);
 }
+
+static MPI_Aint place; /* of the one int in an item, from the item's address */
+
+static void add_displaced(void *in, void *inout, count_t *count, MPI_Datatype *type)
+{
+    int *left = (int *)MPI_Aint_add((MPI_Aint)in, place);
+    int *right = (int *)MPI_Aint_add((MPI_Aint)inout, place);
+
+    (void)type;
+    for (count_t i = 0; i < *count; i++)
+        right[i] += left[i];
+}
+
+static void check_displaced_sum(int *values, void *buffer, MPI_Op op)
+{
+    MPI_Datatype type;
+
+    MPI_Type_create_hindexed_block(1, 1, (bytes_t[]){place}, MPI_INT, &type);
+    type = committed(type);
+    COLLECTIVE(MPI_Allreduce, MPI_Iallreduce, MPI_IN_PLACE, buffer, 5, type, op, WORLD);
+    CHECK_EQ(strays(values, 5, ranks, ranks), 0);
+}
+
+COLLECTIVE_CASE(reduced_data_may_lie_before_its_buffer_or_go_from_the_bottom)
+{
+    int *values = ints(5, 1, 1);
+    MPI_Op op;
+
+    MPI_Op_create(add_displaced, 1, &op);
+    place = -4 * (MPI_Aint)sizeof(int);
+    check_displaced_sum(values, values + 4, op);
+    values = ints(5, 1, 1);
+    MPI_Get_address(values, &place);
+    check_displaced_sum(values, MPI_BOTTOM, op);
+    MPI_Op_free(&op);
+}

@@ -126,3 +126,51 @@ CASE(threads_make_and_use_communicators_at_once)
     for (int i = 0; i < THREADS; i++)
         MPI_Comm_free(&comms[i]);
 }
+
+static int describe_nothing(void *state, MPI_Status *status)
+{
+    (void)state;
+    return MPI_Status_set_cancelled(status, 0);
+}
+
+static int release_nothing(void *state)
+{
+    (void)state;
+    return MPI_SUCCESS;
+}
+
+static int cancel_nothing(void *state, int complete)
+{
+    (void)state, (void)complete;
+    return MPI_SUCCESS;
+}
+
+static MPI_Request awaited[2];
+
+/* The first thread waits, each time for something that the second does only once it is told. */
+static void *wait_or_release(void *number)
+{
+    MPI_Request requests[3] = {awaited[0], awaited[1], MPI_REQUEST_NULL};
+    int index;
+
+    for (int i = 0; i < 2; i++)
+        if (*(int *)number == 0) {
+            MPI_Send(NULL, 0, MPI_INT, 0, 1, MPI_COMM_SELF);
+            MPI_Waitany(3, requests, &index, MPI_STATUS_IGNORE);
+            CHECK_EQ(index, i);
+        } else if (*(int *)number == 1) {
+            MPI_Recv(NULL, 0, MPI_INT, 0, 1, MPI_COMM_SELF, MPI_STATUS_IGNORE);
+            if (i == 0)
+                MPI_Grequest_complete(requests[0]);
+            else
+                MPI_Ssend(NULL, 0, MPI_INT, 0, 0, MPI_COMM_SELF);
+        }
+    return NULL;
+}
+
+CASE(one_thread_ends_the_wait_of_another)
+{
+    MPI_Grequest_start(describe_nothing, release_nothing, cancel_nothing, NULL, &awaited[0]);
+    MPI_Irecv(NULL, 0, MPI_INT, 0, 0, MPI_COMM_SELF, &awaited[1]);
+    in_threads(wait_or_release);
+}

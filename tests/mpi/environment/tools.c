@@ -207,31 +207,37 @@ static MPI_T_cvar_handle setting(const char *name, MPI_Datatype type)
     return handle;
 }
 
-static void check_writing(const char *name, unsigned long long value, int outcome)
+static void check_eager_limit(unsigned long long written, int outcome, unsigned long long expected)
 {
-    MPI_T_cvar_handle handle = setting(name, MPI_UNSIGNED_LONG_LONG);
-    unsigned long long before, after;
+    MPI_T_cvar_handle limit = setting("MPJ_EAGER_LIMIT", MPI_UNSIGNED_LONG_LONG);
+    unsigned long long value = 0;
 
-    CHECK_OK(MPI_T_cvar_read(handle, &before));
-    CHECK_EQ(MPI_T_cvar_write(handle, &value), outcome);
-    CHECK_OK(MPI_T_cvar_read(handle, &after));
-    CHECK_EQ(after, outcome == MPI_SUCCESS ? value : before);
-    CHECK_OK(MPI_T_cvar_handle_free(&handle));
+    CHECK_EQ(MPI_T_cvar_write(limit, &written), outcome);
+    CHECK_OK(MPI_T_cvar_read(limit, &value));
+    CHECK_EQ(value, expected);
+    CHECK_OK(MPI_T_cvar_handle_free(&limit));
 }
 
 CASE_AT(BEFORE_INIT, any_setting_can_be_written_before_init)
 {
     if (!on_mpich())
-        check_writing("MPJ_EAGER_LIMIT", 65536, MPI_SUCCESS);
+        check_eager_limit(65536, MPI_SUCCESS, 65536);
 }
 
 CASE(only_some_settings_can_be_written_later_and_only_within_their_range)
 {
+    MPI_T_cvar_handle spin;
+    int value = 0;
+
     if (on_mpich())
         return;
-    check_writing("MPJ_SPIN_US", 123, MPI_SUCCESS);
-    check_writing("MPJ_SPIN_US", 1ULL << 40, MPI_T_ERR_INVALID);
-    check_writing("MPJ_EAGER_LIMIT", 4096, MPI_T_ERR_CVAR_SET_NEVER);
+    check_eager_limit(4096, MPI_T_ERR_CVAR_SET_NEVER, 65536);
+    spin = setting("MPJ_SPIN_US", MPI_INT);
+    CHECK_OK(MPI_T_cvar_write(spin, (int[]){123}));
+    CHECK_EQ(MPI_T_cvar_write(spin, (int[]){-1}), MPI_T_ERR_INVALID);
+    CHECK_OK(MPI_T_cvar_read(spin, &value));
+    CHECK_EQ(value, 123);
+    CHECK_OK(MPI_T_cvar_handle_free(&spin));
 }
 
 static MPI_T_pvar_handle counter(MPI_T_pvar_session session, const char *name, int class)
@@ -260,7 +266,7 @@ static void pass_round(int times)
                      MPI_STATUS_IGNORE);
 }
 
-CASE(a_counter_counts_while_it_is_started)
+CASE(a_counter_runs_from_when_its_handle_is_made_and_can_only_be_read)
 {
     unsigned long long value = 0;
     MPI_T_pvar_session session;
@@ -269,24 +275,16 @@ CASE(a_counter_counts_while_it_is_started)
     if (on_mpich())
         return;
     CHECK_OK(MPI_T_pvar_session_create(&session));
-    sent = counter(session, "sent_short_messages", MPI_T_PVAR_CLASS_COUNTER);
-    pass_round(1);
-    CHECK_EQ(reading(session, sent), 0);
-    CHECK_OK(MPI_T_pvar_start(session, sent));
-    pass_round(3);
-    CHECK_OK(MPI_T_pvar_stop(session, sent));
     pass_round(2);
+    sent = counter(session, "sent_short_messages", MPI_T_PVAR_CLASS_COUNTER);
+    CHECK_EQ(reading(session, sent), 0);
+    pass_round(3);
+    CHECK_EQ(MPI_T_pvar_start(session, sent), MPI_T_ERR_PVAR_NO_STARTSTOP);
+    CHECK_EQ(MPI_T_pvar_stop(session, sent), MPI_T_ERR_PVAR_NO_STARTSTOP);
+    CHECK_EQ(MPI_T_pvar_reset(session, sent), MPI_T_ERR_PVAR_NO_WRITE);
+    CHECK_EQ(MPI_T_pvar_readreset(session, sent, &value), MPI_T_ERR_PVAR_NO_WRITE);
+    CHECK_EQ(MPI_T_pvar_write(session, sent, &value), MPI_T_ERR_PVAR_NO_WRITE);
     CHECK_EQ(reading(session, sent), 3);
-    CHECK_OK(MPI_T_pvar_start(session, MPI_T_PVAR_ALL_HANDLES));
-    pass_round(1);
-    CHECK_OK(MPI_T_pvar_readreset(session, sent, &value));
-    CHECK_EQ(value, 4);
-    CHECK_EQ(reading(session, sent), 0);
-    CHECK_OK(MPI_T_pvar_write(session, sent, &value));
-    pass_round(1);
-    CHECK_EQ(reading(session, sent), 5);
-    CHECK_OK(MPI_T_pvar_reset(session, sent));
-    CHECK_EQ(reading(session, sent), 0);
     CHECK_OK(MPI_T_pvar_session_free(&session));
 }
 
@@ -305,8 +303,6 @@ CASE(a_level_tells_how_much_there_is_now)
     MPI_Cancel(&request);
     MPI_Wait(&request, MPI_STATUS_IGNORE);
     CHECK_EQ(reading(session, posted), 0);
-    CHECK_EQ(MPI_T_pvar_stop(session, posted), MPI_T_ERR_PVAR_NO_STARTSTOP);
-    CHECK_EQ(MPI_T_pvar_reset(session, posted), MPI_T_ERR_PVAR_NO_WRITE);
     CHECK_OK(MPI_T_pvar_session_free(&session));
 }
 

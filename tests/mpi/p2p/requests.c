@@ -270,6 +270,21 @@ CASE(a_send_is_either_cancelled_or_delivered)
     CHECK(!got);
 }
 
+CASE(a_send_that_nobody_receives_can_be_cancelled)
+{
+    MPI_Request request;
+    int found;
+
+    EXCEPT_ON_MPICH("it never cancels a send, and would wait for ever") {
+        MPI_Issend(ints(LONG_COUNT, 0, 1), LONG_COUNT, MPI_INT, next, 1, WORLD, &request);
+        MPI_Cancel(&request);
+        CHECK(ends_cancelled(&request));
+        MPI_Barrier(WORLD);
+        MPI_Iprobe(previous, 1, WORLD, &found, MPI_STATUS_IGNORE);
+        CHECK(!found);
+    }
+}
+
 struct calls {
     int queries, frees, cancels;
 };
