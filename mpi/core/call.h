@@ -23,6 +23,7 @@
 #define LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
+#define HIDDEN __attribute__((visibility("hidden"))) /* on a declaration, saves a load */
 #define COLD __attribute__((cold, noinline))
 
 /* Begins the definition of PMPI_X, and makes MPI_X a weak alias of it. */
@@ -40,14 +41,12 @@
  * gives both MPI_X and MPI_X_c. All else in such a file is static. */
 #ifdef LARGE_COUNTS
 #define COUNTED_CALL(name, ...) CALL(name##_c, __VA_ARGS__)
-#define SAME_COUNTED_CALL(name, as) SAME_CALL(name##_c, as##_c)
 typedef MPI_Count count_t;
 typedef MPI_Aint place_t;  /* a displacement in a collective */
 typedef MPI_Count bytes_t; /* a displacement or an extent in a datatype */
 #define COUNT_MAX INT64_MAX
 #else
 #define COUNTED_CALL(name, ...) CALL(name, __VA_ARGS__)
-#define SAME_COUNTED_CALL(name, as) SAME_CALL(name, as)
 typedef int count_t;
 typedef int place_t;
 typedef MPI_Aint bytes_t;

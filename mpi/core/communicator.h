@@ -33,7 +33,7 @@ struct MPI_ABI_Comm {
 };
 typedef struct MPI_ABI_Comm comm_t;
 
-extern comm_t comm_world, comm_self;
+extern HIDDEN comm_t comm_world, comm_self;
 
 void comms_start(void);
 void comms_stop(void);

@@ -71,11 +71,13 @@ ALWAYS_INLINE int transfer_start(struct transfer t, mpjdev_request_t *request)
 /* The same, for the program's own handle. */
 ALWAYS_INLINE int transfer_start_for(struct transfer transfer, MPI_Request *handle)
 {
-    mpjdev_request_t started;
-
     if (check_pointer(handle, "request"))
         return MPI_ERR_ARG;
-    return request_give(transfer_start(transfer, &started), &started, handle);
+
+    int result = transfer_start(transfer, (mpjdev_request_t *)handle);
+    if (UNLIKELY(result))
+        *handle = MPI_REQUEST_NULL;
+    return result;
 }
 
 /* Runs it to its end. Only a receive uses `status`. */

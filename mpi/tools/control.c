@@ -12,7 +12,9 @@ static MPI_Datatype type_of(const mpjdev_variable_t *variable)
 
 static int check_handle(const void *handle)
 {
-    return check_tools() || handle ? check_tools() : MPI_T_ERR_INVALID_HANDLE;
+    if (check_tools())
+        return MPI_T_ERR_NOT_INITIALIZED;
+    return handle ? MPI_SUCCESS : MPI_T_ERR_INVALID_HANDLE;
 }
 
 static int code_of(int dev_result)

@@ -61,7 +61,9 @@ static const mpjdev_variable_t *member(enum family family, int index)
 
 static int check_answer(const void *pointer)
 {
-    return check_tools() || pointer ? check_tools() : MPI_T_ERR_INVALID;
+    if (check_tools())
+        return MPI_T_ERR_NOT_INITIALIZED;
+    return pointer ? MPI_SUCCESS : MPI_T_ERR_INVALID;
 }
 
 int variables_count(enum family family, int *count)

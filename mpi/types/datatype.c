@@ -15,20 +15,12 @@ void type_explain(MPI_Datatype handle)
         mpj_set_error("the handle %p is no datatype", (void *)handle);
 }
 
-int check_bottom(MPI_Count count, const type_t *type)
-{
-    ptrdiff_t lowest = 0;
-
-    mpjbuf_type_true_bounds(type->layout, &lowest, NULL);
-    if (!count || !type->size || (lowest > 0 && handle_is_address((void *)lowest)))
-        return MPI_SUCCESS;
-    return mpj_fail(MPI_ERR_BUFFER, "the buffer of %lld items is NULL", (long long)count);
-}
-
 /* ---- Making and freeing ---- */
 
 void type_init(type_t *type, MPI_Datatype handle, mpjbuf_type_t layout, MPI_Datatype basic)
 {
+    ptrdiff_t lowest;
+
     *type = (type_t){.layout = layout,
                      .basic = basic,
                      .handle = handle,
@@ -36,6 +28,8 @@ void type_init(type_t *type, MPI_Datatype handle, mpjbuf_type_t layout, MPI_Data
                      .references = 1};
     mpjbuf_type_size(layout, &type->size);
     mpjbuf_type_bounds(layout, NULL, &type->extent);
+    mpjbuf_type_true_bounds(layout, &lowest, NULL);
+    type->fits_bottom = !type->size || (lowest > 0 && handle_is_address((void *)lowest));
 }
 
 static MPI_Datatype basic_of(const struct recipe *recipe)
@@ -113,7 +107,7 @@ int type_release(type_t *type)
         return result;
     type_drop_layouts(type);
     recipe_free(type->recipe);
-    free(type);
+    free(type); /* NOLINT(clang-analyzer-unix.Malloc): no predefined type has a recipe */
     return MPI_SUCCESS;
 }
 

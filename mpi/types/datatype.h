@@ -21,6 +21,7 @@ struct MPI_ABI_Datatype {
     mpjbuf_type_t opaque; /* the same items, as MPJBUF_PACKED elements; set by commit */
     size_t size;
     ptrdiff_t extent;
+    bool fits_bottom;   /* it is empty, or its displacements can be addresses */
     MPI_Datatype basic; /* the predefined type that it is all made of, or MPI_DATATYPE_NULL */
 
     MPI_Datatype handle;
@@ -37,7 +38,7 @@ enum {
 };
 
 /* By handle. A number that names no type has no layout, and none has one outside the job. */
-extern type_t predefined_types[PREDEFINED_TYPES];
+extern HIDDEN type_t predefined_types[PREDEFINED_TYPES];
 
 int types_start(void);
 void types_stop(void);
@@ -88,7 +89,12 @@ struct array {
 };
 
 /* MPI_ERR_BUFFER unless `count` items may lie at MPI_BOTTOM. */
-COLD int check_bottom(MPI_Count count, const type_t *type);
+static inline int check_bottom(MPI_Count count, const type_t *type)
+{
+    if (!count || type->fits_bottom)
+        return MPI_SUCCESS;
+    return mpj_fail(MPI_ERR_BUFFER, "the buffer of %lld items is NULL", (long long)count);
+}
 
 /* Errors: those of type_find_committed, MPI_ERR_COUNT, MPI_ERR_BUFFER. */
 ALWAYS_INLINE int array_of(const void *data, MPI_Count count, MPI_Datatype handle,

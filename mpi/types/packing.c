@@ -91,8 +91,11 @@ static int convert(enum direction direction, const struct array *array, const ty
                    size_t count, void *place)
 {
     size_t size = count * type->size;
-    void *packed = malloc(size);
 
+    if (!size)
+        return MPI_SUCCESS;
+
+    void *packed = malloc(size);
     if (!packed)
         return fail_for_memory("converting the items");
     if (direction == PACK) {
@@ -125,7 +128,7 @@ static int move_external(enum direction direction, const char *representation, c
     if ((result = array_of(data, count, type, &array)) ||
         (result = size_in(representation, count, type, &size)) ||
         (result = check_pointer(position, "position")) ||
-        (result = place_in(buffer, room, *position, size, &place)) || !size ||
+        (result = place_in(buffer, room, *position, size, &place)) ||
         (result = convert(direction, &array, type_object(type), (size_t)count, place)))
         return result;
     *position += (bytes_t)size;

@@ -71,7 +71,7 @@ JOB_TEST(an_array_may_be_null_only_if_its_datatype_holds_addresses, 2)
         ASSERT_OK(mpjdev_send_array(WORLD, NULL, 1, absolute, 0, TAG));
     else
         ASSERT_OK(mpjdev_recv_array(WORLD, NULL, 1, absolute, 1, TAG, NULL));
-    ck_assert_mem_eq(values, ((int[]){1, 5, 2}), sizeof values);
+    ck_assert(values[0] == 1 && values[1] == 5 && values[2] == 2);
     mpjbuf_type_free(absolute);
     mpjbuf_type_free(relative);
 }
