@@ -14,10 +14,10 @@ typedef PAIR_OF(float, float) two_floats_t;
 typedef PAIR_OF(double, double) two_doubles_t;
 
 /* Each makes `b` the result. Pairs go field by field, since their padding is not theirs. */
-#define SUM(a, b) (b) = (a) + (b)
-#define PROD(a, b) (b) = (a) * (b)
-#define MIN(a, b) (b) = (b) < (a) ? (b) : (a)
-#define MAX(a, b) (b) = (b) > (a) ? (b) : (a)
+#define SUM(a, b) ((b) = (a) + (b))
+#define PROD(a, b) ((b) = (a) * (b))
+#define MIN(a, b) ((b) = (b) < (a) ? (b) : (a))
+#define MAX(a, b) ((b) = (b) > (a) ? (b) : (a))
 #define MINLOC(a, b) TAKE_IF((a).value < (b).value, a, b)
 #define MAXLOC(a, b) TAKE_IF((a).value > (b).value, a, b)
 #define TAKE_IF(is_better, a, b)                                          \

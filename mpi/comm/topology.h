@@ -23,6 +23,7 @@ struct topology {
         struct {
             /* In the order in which their messages pair up. */
             struct ints sources, dests;
+            /* The other two have a name for each kind, in the order above. */
             union {
                 struct ints dims, index, source_weights;
             };

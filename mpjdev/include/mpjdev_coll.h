@@ -7,8 +7,8 @@
  * Counts are items of the datatype. Arguments that only the root uses are ignored elsewhere.
  * Passing the same pointer as `in` and `out` works in place; otherwise they may not overlap.
  *
- * What is received as MPJBUF_PACKED is not checked for its element type. In a gatherv, scatterv,
- * alltoallv or exchange with neighbours it may also be shorter than its room.
+ * What is received as MPJBUF_PACKED, or as a mix of element types, is not checked for its type. In
+ * a gatherv, scatterv, alltoallv or exchange with neighbours it may also be shorter than its room.
  *
  * On an intercommunicator, data crosses: a rank gets the other group's parts, or their reduction,
  * and an array has a part for each rank of the other group. Only a reduce-scatter's parts are for
