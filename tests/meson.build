@@ -20,4 +20,5 @@ if libuv_dep.found()
   subdir('remote')
   subdir('inspect')
   subdir('mpi')
+  subdir('docs')
 endif
