@@ -279,7 +279,8 @@ COLLECTIVE_CASE(reduced_data_may_lie_before_its_buffer_or_go_from_the_bottom)
     int *values = ints(5, 1, 1);
     MPI_Op op;
 
-    MPI_Op_create(add_displaced, 1, &op);
+    /* MPICH crashes on these types in its faster way for operations that commute. */
+    MPI_Op_create(add_displaced, !on_mpich(), &op);
     place = -4 * (MPI_Aint)sizeof(int);
     check_displaced_sum(values, values + 4, op);
     values = ints(5, 1, 1);
