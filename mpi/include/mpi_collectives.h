@@ -1,4 +1,6 @@
 /* MPI's collectives and operations; <mpi.h> includes this. */
+#include "mpi.h" /* before the guard, so that this file also compiles alone */
+
 #ifndef MPJ_MPI_COLLECTIVES_H
 #define MPJ_MPI_COLLECTIVES_H
 

@@ -1,4 +1,6 @@
 /* MPI's groups, communicators and topologies; <mpi.h> includes this. */
+#include "mpi.h" /* before the guard, so that this file also compiles alone */
+
 #ifndef MPJ_MPI_COMMUNICATORS_H
 #define MPJ_MPI_COMMUNICATORS_H
 

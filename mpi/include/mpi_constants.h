@@ -1,4 +1,6 @@
 /* The constants of the MPI 5.0 standard ABI, which fixes every value; <mpi.h> includes this. */
+#include "mpi.h" /* before the guard, so that this file also compiles alone */
+
 #ifndef MPJ_MPI_CONSTANTS_H
 #define MPJ_MPI_CONSTANTS_H
 

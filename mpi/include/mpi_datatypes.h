@@ -1,4 +1,6 @@
 /* MPI's calls about datatypes; <mpi.h> includes this. */
+#include "mpi.h" /* before the guard, so that this file also compiles alone */
+
 #ifndef MPJ_MPI_DATATYPES_H
 #define MPJ_MPI_DATATYPES_H
 

@@ -1,4 +1,6 @@
 /* MPI's calls about the job, errors, info objects, attributes and tools; <mpi.h> includes this. */
+#include "mpi.h" /* before the guard, so that this file also compiles alone */
+
 #ifndef MPJ_MPI_ENVIRONMENT_H
 #define MPJ_MPI_ENVIRONMENT_H
 

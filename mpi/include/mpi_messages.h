@@ -1,4 +1,6 @@
 /* MPI's point-to-point calls; <mpi.h> includes this. */
+#include "mpi.h" /* before the guard, so that this file also compiles alone */
+
 #ifndef MPJ_MPI_MESSAGES_H
 #define MPJ_MPI_MESSAGES_H
 
