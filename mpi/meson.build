@@ -72,7 +72,11 @@ install_headers(
 configure_file(
   input: 'mpjcc.in',
   output: 'mpjcc',
-  configuration: {'includedir': mpi_includedir, 'libdir': mpi_libdir},
+  configuration: {
+    'includedir': mpi_includedir,
+    'libdir': mpi_libdir,
+    'version': meson.project_version(),
+  },
   install_dir: get_option('bindir'),
   install_mode: 'rwxr-xr-x',
 )

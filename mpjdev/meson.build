@@ -119,7 +119,16 @@ mpjdev_dep = declare_dependency(
 install_headers(
   'include/mpjdev.h', 'include/mpjdev_coll.h', 'include/mpjdev_comm.h', 'include/mpjdev_variable.h',
 )
-pkgconfig.generate(libmpjdev,
+
+# Debian's libuv archive is libuv_a.a, which only libuv-static names. Given the target instead of
+# these flags, Meson would add -luv, and `cc -static` would fail.
+libuv_archive = dependency('libuv-static', method: 'pkg-config', required: false)
+mpjdev_needs = [libuv_archive.found() ? 'libuv-static' : 'libuv']
+static_only = get_option('default_library') == 'static'
+pkgconfig.generate(
+  name: 'mpjdev',
   description: 'Typed messages between the ranks of a job',
-  requires: 'mpjbuf',
+  libraries: ['-L${libdir}', '-lmpjdev'],
+  requires: ['mpjbuf'] + (static_only ? mpjdev_needs : []),
+  requires_private: mpjdev_needs,
 )
