@@ -5,6 +5,7 @@
 #include "bulk.h"
 #include "reach.h"
 #include "segment.h"
+#include "trays.h"
 
 #include <gate.h>
 
@@ -19,6 +20,7 @@ struct shm {
     struct segment segment;
     int segment_fd;
     struct bulk bulk;
+    uint32_t trays_used;
     struct list links;
     enum xdev_bells bells;
     uint64_t armings;
@@ -31,7 +33,7 @@ struct shm_link {
     uint32_t out_mask;  /* its slots, less one */
     uint32_t written;   /* frames published in it */
     uint32_t out_limit; /* `written` may reach this, by the last reading of the peer's position */
-    uint32_t reserved;  /* the bulk offset of the frame being written */
+    uint32_t reserved;  /* the place of the long frame being written */
 
     const struct slot *in; /* the peer's ring to this rank */
     uint32_t in_mask, batch_mask;
@@ -43,9 +45,10 @@ struct shm_link {
         *batons[BATONS]; /* those that this side holds come last; the latest, first of them */
     unsigned held;
     struct baton *shown;       /* by the last peek; or NULL */
+    uint32_t shown_tray;       /* that baton's; or 0 */
     uint32_t side;             /* 1 for the lower rank */
     uint16_t passed, received; /* frames in batons */
-    uint16_t baton_size;       /* of the last one received */
+    uint16_t baton_size;       /* of what the last one received held itself */
     bool answer_place;         /* its index in `batons` at the time */
     unsigned answer_time;      /* what an answer usually takes, in fractions of a look */
     unsigned looks_left; /* until the first look at the baton since it was passed, which is 1 */
@@ -58,6 +61,7 @@ struct shm_link {
 
     struct segment peer;
     struct xdev_socket *socket;
+    struct trays trays;
     struct bulk_user bulk;
     struct reach reach;
     struct list node;

@@ -39,6 +39,8 @@ void rings_start(struct shm_link *link)
     link->batch_mask = link->in_mask / BATCHES_PER_RING;
     link->position = &own->positions[rank];
     link->side = own_rank < rank;
+    link->trays.of_side[link->side] = own->trays;
+    link->trays.of_side[!link->side] = link->peer.trays;
     link->held = 1;
     link->batons[0] = &link->peer.batons[own_rank];
     link->batons[1] = &own->batons[rank];
@@ -77,8 +79,18 @@ static struct slot *next_slot(const struct shm_link *link)
     return &link->out[link->written & link->out_mask];
 }
 
+static bool goes_by_tray(struct shm_link *link, size_t size)
+{
+    return size > BATON_PAYLOAD && size <= TRAY_BYTES && (link->held || ring_has_room(link)) &&
+           trays_have_one(&link->trays, link->side, &shm_of(link)->trays_used);
+}
+
 __attribute__((noinline)) static void *reserve_slowly(struct shm_link *link, size_t size)
 {
+    if (goes_by_tray(link, size)) {
+        link->reserved = link->trays.held[link->trays.count - 1];
+        return tray_bytes(&link->trays, link->reserved);
+    }
     if (!ring_has_room(link))
         return NULL;
     if (size <= SLOT_PAYLOAD)
@@ -114,22 +126,32 @@ static void pass_baton(struct shm_link *link, size_t size)
     link->looks_left = 1 + link->answer_time / FRACTIONS;
 }
 
+static void fill_slot(struct shm_link *link, size_t size)
+{
+    struct slot *slot = next_slot(link);
+
+    if (size > SLOT_PAYLOAD)
+        slot->place = link->reserved;
+    slot->size = (uint32_t)size;
+    seal(&slot->sequence, ++link->written);
+    __builtin_prefetch(&link->out[(link->written + WRITER_LOOKAHEAD) & link->out_mask], 1);
+}
+
 void rings_publish(struct xdev_link *base, size_t size, bool more)
 {
     struct shm_link *link = (struct shm_link *)base;
+    bool is_in_tray = size > BATON_PAYLOAD && (link->reserved & PLACE_IS_TRAY);
 
     (void)more;
-    if (goes_by_baton(link, size)) {
-        pass_baton(link, size);
-    } else {
-        struct slot *slot = next_slot(link);
-
-        if (size > SLOT_PAYLOAD)
-            slot->bulk_offset = link->reserved;
-        slot->size = (uint32_t)size;
-        seal(&slot->sequence, ++link->written);
-        __builtin_prefetch(&link->out[(link->written + WRITER_LOOKAHEAD) & link->out_mask], 1);
+    if (is_in_tray) {
+        link->trays.count--;
+        if (link->held)
+            next_baton(link)->place = link->reserved;
     }
+    if (goes_by_baton(link, is_in_tray ? 0 : size))
+        pass_baton(link, size);
+    else
+        fill_slot(link, size);
     doorbell_notify(link, BELL_FRAME);
 }
 
@@ -178,12 +200,15 @@ static struct baton *baton_with_next_frame(struct shm_link *link, bool may_hold_
 static void show_baton(struct shm_link *link, struct xdev_frame *frame)
 {
     const struct baton *baton = link->shown;
+    size_t size = baton->size;
 
-    link->baton_size = baton->size;
+    link->baton_size = size > BATON_PAYLOAD ? 0 : (uint16_t)size;
+    link->shown_tray = size > BATON_PAYLOAD ? baton->place : 0;
     memcpy(link->baton_frame, baton->payload, SLOT_PAYLOAD);
     for (uint32_t at = SLOT_PAYLOAD; at < link->baton_size; at += CACHE_LINE)
         memcpy(link->baton_frame + at, baton->payload + at, CACHE_LINE);
-    *frame = (struct xdev_frame){link->baton_frame, link->baton_size};
+    *frame = (struct xdev_frame){
+        link->shown_tray ? tray_bytes(&link->trays, link->shown_tray) : link->baton_frame, size};
 }
 
 static void take_baton(struct shm_link *link)
@@ -193,6 +218,8 @@ static void take_baton(struct shm_link *link)
         link->batons[0] = link->batons[1];
         link->batons[1] = link->shown;
     }
+    if (link->shown_tray)
+        trays_note_arrival(&link->trays, link->shown_tray);
     link->shown = NULL;
     link->held++;
     link->received++;
@@ -201,7 +228,9 @@ static void take_baton(struct shm_link *link)
 static void show_slot(struct shm_link *link, const struct slot *slot, struct xdev_frame *frame)
 {
     frame->size = slot->size;
-    frame->bytes = slot->size > SLOT_PAYLOAD ? link->peer.bulk + slot->bulk_offset : slot->payload;
+    frame->bytes = slot->size <= SLOT_PAYLOAD    ? slot->payload
+                   : slot->place & PLACE_IS_TRAY ? tray_bytes(&link->trays, slot->place)
+                                                 : link->peer.bulk + slot->place;
     if (!link->caught_up)
         __builtin_prefetch(&link->in[(link->read + READER_LOOKAHEAD) & link->in_mask]);
     link->caught_up = false;
@@ -253,7 +282,10 @@ void rings_consume(struct xdev_link *base)
         return;
     }
 
-    bool was_bulk = link->in[link->read++ & link->in_mask].size > SLOT_PAYLOAD;
+    const struct slot *slot = &link->in[link->read++ & link->in_mask];
+    bool was_bulk = slot->size > SLOT_PAYLOAD && !(slot->place & PLACE_IS_TRAY);
+    if (slot->size > BATON_PAYLOAD)
+        trays_note_arrival(&link->trays, slot->place);
     if (!was_bulk && (link->read & link->batch_mask))
         return;
     /* Release: pairs with the acquires in ring_has_room and bulk.c. */

@@ -15,7 +15,7 @@ enum {
 #define GIB (UINT64_C(1) << 30)
 
 struct layout {
-    size_t batons, rings, bulk, space, size;
+    size_t batons, trays, rings, bulk, space, size;
 };
 
 static size_t whole_pages(size_t bytes)
@@ -28,7 +28,8 @@ static struct layout layout_of(const struct segment_header *header)
     struct layout layout;
 
     layout.batons = whole_pages(sizeof *header + header->ranks * sizeof(struct read_position));
-    layout.rings = whole_pages(layout.batons + header->ranks * sizeof(struct baton));
+    layout.trays = layout.batons + header->ranks * sizeof(struct baton);
+    layout.rings = whole_pages(layout.trays + TRAYS * TRAY_BYTES);
     layout.bulk = whole_pages(layout.rings + header->ranks * header->ring_slots * CACHE_LINE);
     layout.space = whole_pages(layout.bulk + BULK_BYTES);
     layout.size = layout.space + header->space_bytes;
@@ -53,6 +54,7 @@ static int map(int fd, const struct segment_header *header, int protection, stru
     segment->header = (struct segment_header *)(void *)mapping->bytes;
     segment->positions = (struct read_position *)(segment->header + 1);
     segment->batons = (struct baton *)(void *)(mapping->bytes + layout.batons);
+    segment->trays = mapping->bytes + layout.trays;
     segment->rings = (struct slot *)(void *)(mapping->bytes + layout.rings);
     segment->bulk = mapping->bytes + layout.bulk;
     return MPJ_OK;

@@ -1,8 +1,8 @@
 /* A rank's shared memory: one sparse memfd that only this rank writes and its peers map to read.
  *
- *     header | read positions | batons | rings | bulk blocks | lendable space
+ *     header | read positions | batons | trays | rings | bulk blocks | lendable space
  *
- * There is a position, a baton and a ring for each rank. Batons alone are written by peers too.
+ * There is a position, a baton and a ring for each rank. Peers write batons and trays too.
  *
  * Pages that are never touched cost nothing, so a rank pays only for the peers that it talks to. */
 #ifndef XDEV_SHM_SEGMENT_H
@@ -16,8 +16,11 @@ enum {
     SLOT_PAYLOAD = CACHE_LINE - 8,
     BATON_LINES = 4,
     BATON_PAYLOAD = BATON_LINES * CACHE_LINE - 8,
+    PIECE = 16 * 1024,
     BULK_BLOCKS = 32,
     BULK_BLOCK_BYTES = 68 * 1024,
+    TRAYS = 32,
+    TRAY_BYTES = PIECE + CACHE_LINE, /* with its frame's own header */
     BULK_BYTES = BULK_BLOCKS * BULK_BLOCK_BYTES,
 };
 
@@ -27,7 +30,7 @@ struct slot {
     uint32_t size;
     union {
         uint8_t payload[SLOT_PAYLOAD];
-        uint32_t bulk_offset; /* of a frame too long for the slot */
+        uint32_t place; /* of a frame too long for the slot; see trays.h */
     };
 };
 
@@ -36,7 +39,10 @@ struct baton {
     alignas(BATON_LINES *CACHE_LINE) _Atomic uint32_t sequence;
     uint16_t size;
     uint16_t turn; /* how many frames its writer had passed by baton before */
-    uint8_t payload[BATON_PAYLOAD];
+    union {
+        uint8_t payload[BATON_PAYLOAD];
+        uint32_t place; /* of a longer frame, which is in a tray */
+    };
 };
 
 /* How many frames the owner has consumed from one peer's ring. */
@@ -59,6 +65,7 @@ struct segment {
     struct segment_header *header;
     struct read_position *positions;
     struct baton *batons;
+    uint8_t *trays;
     struct slot *rings;
     uint8_t *bulk;
 };

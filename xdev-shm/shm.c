@@ -115,7 +115,7 @@ static int shm_start(const struct xdev_config *config, struct xdev **dev)
 
 const struct xdev_transport xdev_shm = {
     .name = "shm",
-    .piece = 16 * 1024,
+    .piece = PIECE,
     .eager_limit = 256 * 1024,
     .trusted = true,
     .open = shm_start,
