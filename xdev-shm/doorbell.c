@@ -29,6 +29,11 @@ void doorbell_flush(struct xdev *dev)
     }
 }
 
+void doorbell_wake(struct xdev_link *link)
+{
+    doorbell_notify((struct shm_link *)link, BELL_FRAME);
+}
+
 void doorbell_ring(struct shm_link *link, uint64_t doorbell)
 {
     if (doorbell == link->rung)

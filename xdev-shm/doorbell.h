@@ -17,6 +17,7 @@ enum {
 /* The transport's entries of the same names. */
 void doorbell_arm(struct xdev *dev, enum xdev_bells bells);
 void doorbell_flush(struct xdev *dev);
+void doorbell_wake(struct xdev_link *link);
 
 /* For a link's socket when it is readable: takes the rings, and notices the peer's end. */
 void doorbell_answer(void *owner);

@@ -15,7 +15,7 @@ enum {
 #define GIB (UINT64_C(1) << 30)
 
 struct layout {
-    size_t batons, trays, rings, bulk, space, size;
+    size_t batons, trays, rings, bulk, board, space, size;
 };
 
 static size_t whole_pages(size_t bytes)
@@ -31,7 +31,8 @@ static struct layout layout_of(const struct segment_header *header)
     layout.trays = layout.batons + header->ranks * sizeof(struct baton);
     layout.rings = whole_pages(layout.trays + TRAYS * TRAY_BYTES);
     layout.bulk = whole_pages(layout.rings + header->ranks * header->ring_slots * CACHE_LINE);
-    layout.space = whole_pages(layout.bulk + BULK_BYTES);
+    layout.board = layout.bulk + BULK_BYTES;
+    layout.space = whole_pages(layout.board + XDEV_BOARD_BYTES);
     layout.size = layout.space + header->space_bytes;
     return layout;
 }
@@ -49,8 +50,8 @@ static int map(int fd, const struct segment_header *header, int protection, stru
     if (!mapping)
         return mpj_fail(MPJ_ESYSTEM, "cannot map %zu bytes of shared memory: %s", layout.size,
                         strerror(errno));
-    segment->space =
-        (struct xdev_space){mapping, mapping->bytes + layout.space, header->space_bytes, -1};
+    segment->space = (struct xdev_space){mapping, mapping->bytes + layout.space,
+                                         header->space_bytes, mapping->bytes + layout.board, -1};
     segment->header = (struct segment_header *)(void *)mapping->bytes;
     segment->positions = (struct read_position *)(segment->header + 1);
     segment->batons = (struct baton *)(void *)(mapping->bytes + layout.batons);

@@ -1,6 +1,6 @@
 /* A rank's shared memory: one sparse memfd that only this rank writes and its peers map to read.
  *
- *     header | read positions | batons | trays | rings | bulk blocks | lendable space
+ *     header | read positions | batons | trays | rings | bulk blocks | board | lendable space
  *
  * There is a position, a baton and a ring for each rank. Peers write batons and trays too.
  *

@@ -131,5 +131,6 @@ const struct xdev_transport xdev_shm = {
     .arm = doorbell_arm,
     .copy = shm_copy,
     .space = shm_space,
+    .wake = doorbell_wake,
     /* No bulk entries: frames already lie where the reader can see them. */
 };

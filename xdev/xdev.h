@@ -15,6 +15,7 @@
 enum {
     XDEV_MAX_ADDRESS = 720,     /* with its NUL; printable, with no space or comma */
     XDEV_MAX_FRAME = 32 * 1024, /* every transport carries frames of 1 to this many bytes */
+    XDEV_BOARD_BYTES = 136 * 1024,
 };
 
 /* One rank's end of a transport. A transport's own state starts with it. */
@@ -93,7 +94,8 @@ struct xdev_space {
     struct xdev_mapping *mapping;
     uint8_t *bytes; /* aligned to a page */
     size_t size;
-    int fd; /* of a rank's own space: what `mapping` maps, while the device is open */
+    uint8_t *board; /* XDEV_BOARD_BYTES more, however small `size` is; zero at first */
+    int fd;         /* of a rank's own space: what `mapping` maps, while the device is open */
 };
 
 struct xdev_transport {
@@ -150,6 +152,8 @@ struct xdev_transport {
     /* The peer's lendable memory, or with no link this rank's own. Retain its mapping to keep it.
      */
     struct xdev_space (*space)(struct xdev *dev, struct xdev_link *link);
+    /* With `space`: wakes the peer as a frame would, for something that is now on the board. */
+    void (*wake)(struct xdev_link *link);
 };
 
 /* Maps all of a descriptor, shared, with one reference. NULL, with errno, if it cannot. */

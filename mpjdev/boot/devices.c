@@ -135,7 +135,9 @@ int devices_open(struct xdev_config *job_config, struct pmi_client *job_pmi, boo
         return result;
 
     bool is_spread = false;
-    if ((result = find_out_if_spread(&is_spread)) || !is_spread)
+    result = find_out_if_spread(&is_spread);
+    devices.all_share_memory = !is_spread && devices.open[1]->transport->space;
+    if (result || !is_spread)
         return result;
     close_devices_beyond(1);
     config->spans_hosts = true;

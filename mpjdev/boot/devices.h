@@ -15,6 +15,7 @@ struct devices {
     struct xdev *merging;           /* the one that may hold frames back, or NULL */
     /* The job is on one host, with fewer cores than ranks. All ranks take rank 0's word for it. */
     bool is_crowded;
+    bool all_share_memory; /* every link of the job has `space` and `wake` */
 };
 
 extern struct devices devices;

@@ -244,8 +244,8 @@ static void inquire(struct schedule *schedule)
         dispute_fail(schedule, MPJ_EPEER);
         return;
     }
-    for (size_t i = 0; i < schedule->next_step; i++) {
-        const struct peer *peer = step_awaited_peer(&schedule->plan.steps[i]);
+    for (size_t i = 0; i <= schedule->next_step; i++) {
+        const struct peer *peer = schedule_awaited_peer(schedule, i);
 
         if (peer)
             notify(peer->rank, &inquiry);
@@ -323,8 +323,8 @@ static void on_inquiry(struct mpjdev_comm *comm, int world_rank, struct notice *
 
 static void on_ended(struct schedule *schedule, int world_rank)
 {
-    for (size_t i = 0; i < schedule->next_step; i++) {
-        if (step_awaited_peer(&schedule->plan.steps[i]) == &peers.all[world_rank]) {
+    for (size_t i = 0; i <= schedule->next_step; i++) {
+        if (schedule_awaited_peer(schedule, i) == &peers.all[world_rank]) {
             int stray = find_stray(schedule);
 
             fail_everywhere(schedule, stray ? stray

@@ -2,6 +2,7 @@
 
 #include "api/arguments.h"
 #include "boot/placement.h"
+#include "coll/board.h"
 #include "coll/dispute.h"
 #include "coll/lists.h"
 #include "coll/steps.h"
@@ -73,6 +74,7 @@ static void keep(struct schedule *schedule)
 static void finish(struct schedule *schedule)
 {
     list_remove(&schedule->node);
+    list_remove(&schedule->board_node);
     schedule->is_planned = !schedule->plan.pass && !schedule->outcome->error;
     request_complete(schedule->outcome);
     if (!schedule->is_blocking) {
@@ -122,6 +124,14 @@ static void fold(const struct schedule *schedule, const struct step *step)
             step->fold.count);
 }
 
+static bool is_over(struct schedule *schedule, int result_at_board)
+{
+    if (result_at_board == BOARD_NOT_YET)
+        return false;
+    check(schedule, result_at_board);
+    return true;
+}
+
 /* False if the step cannot be done yet. */
 static bool do_step(struct schedule *schedule, struct step *step, bool may_spin)
 {
@@ -146,6 +156,10 @@ static bool do_step(struct schedule *schedule, struct step *step, bool may_spin)
         break;
     case STEP_WAIT:
         return !schedule->pending;
+    case STEP_POST:
+        return is_over(schedule, board_post(schedule, step));
+    case STEP_READ:
+        return is_over(schedule, board_read(schedule, step));
     }
     return true;
 }
@@ -174,6 +188,30 @@ static void advance(struct schedule *schedule, bool may_spin)
     if (!list_is_empty(&unexpected.entries) && !schedule->outcome->error)
         check(schedule, dispute_find_leftover(schedule));
     finish(schedule);
+}
+
+bool schedules_look_at_board(void)
+{
+    struct list *first = board_queue.next;
+    struct schedule *schedule = CONTAINER_OF(first, struct schedule, board_node);
+    size_t step = schedule->next_step;
+
+    advance(schedule, false);
+    return board_queue.next != first || schedule->next_step != step;
+}
+
+const struct peer *schedule_awaited_peer(const struct schedule *schedule, size_t index)
+{
+    const struct step *step =
+        index < schedule->plan.step_count ? &schedule->plan.steps[index] : NULL;
+
+    if (step && index == schedule->next_step)
+        return step->kind == STEP_READ && board_lacks(schedule, step->rank) ? &peers.all[step->rank]
+                                                                            : NULL;
+    return step && step->kind <= STEP_RECEIVE && step->request &&
+                   request_awaits_its_peer(step->request)
+               ? step->request->peer
+               : NULL;
 }
 
 void schedule_fail(struct schedule *schedule, int code)
@@ -330,6 +368,7 @@ ALWAYS_INLINE int launch(struct schedule *schedule, struct mpjdev_comm *comm,
     schedule->next_step = schedule->ticks = 0;
     schedule->is_blocking = !handle;
     list_append(&schedules, &schedule->node);
+    list_init(&schedule->board_node);
     if (UNLIKELY(tracing))
         trace_collective(schedule);
     if (dispute_watch(schedule) && !schedule->is_planned)
@@ -366,6 +405,7 @@ int schedule_start(struct mpjdev_comm *comm, const struct call *call, mpjdev_req
         schedule->is_planned = false;
         schedule->plan.team = comm->group->team;
         schedule->plan.call = &schedule->call;
+        schedule->plan.has_board = comm == &comms.world && board_exists();
         schedule->plan.pass = schedule->plan.step_count = 0;
         if (handle && (result = lists_copy(&schedule->call, &schedule->lists)))
             keep(schedule);
@@ -409,6 +449,8 @@ void schedules_abandon(void)
         schedule_fail(schedule_at(node),
                       mpj_fail(MPJ_ECANCELED, "this rank finished before it was over"));
     schedules_call_users();
+    while (!list_is_empty(&board_queue) && schedules_look_at_board())
+        continue;
 }
 
 void schedules_stop(void)
@@ -416,4 +458,5 @@ void schedules_stop(void)
     while (kept_count)
         free_oldest_kept();
     steps_stop();
+    board_stop();
 }

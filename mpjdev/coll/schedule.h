@@ -15,6 +15,7 @@ enum {
 
 struct schedule {
     struct list node; /* among the running, or the kept */
+    struct list board_node;
     struct call call;
     void *lists; /* see lists.h */
     struct plan plan;
@@ -65,13 +66,12 @@ static inline uint32_t context_call_kind(uint64_t context)
     return (uint32_t)(context % (1 << CONTEXT_CALL_BITS)) >> CONTEXT_HASH_BITS;
 }
 
-/* The peer that has yet to do its part of a step; or NULL. */
-static inline const struct peer *step_awaited_peer(const struct step *step)
-{
-    const struct mpjdev_request *request = step->kind <= STEP_RECEIVE ? step->request : NULL;
+/* The peer that has yet to do its part of the step with this index, which is at most `next_step`;
+ * or NULL. */
+const struct peer *schedule_awaited_peer(const struct schedule *schedule, size_t index);
 
-    return request && request_awaits_its_peer(request) ? request->peer : NULL;
-}
+/* For a board_queue that is not empty: lets its first schedule go on. False if it could not. */
+bool schedules_look_at_board(void);
 
 static inline int schedule_tag(const struct schedule *schedule)
 {

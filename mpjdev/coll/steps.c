@@ -104,6 +104,13 @@ int step_receive(struct schedule *schedule, struct step *step, bool may_spin)
     return MPJ_OK;
 }
 
+int step_refuse_type(const struct step *step, mpjbuf_type_t sent)
+{
+    return mpj_fail(MPJ_EMISMATCH,
+                    "the ranks disagree on the element type: rank %d sent %s where %s was expected",
+                    step->rank, mpjbuf_type_name(sent), mpjbuf_type_name(step->data.type));
+}
+
 static int check_received(const struct step *step, const struct mpjdev_request *request)
 {
     bool is_about_types = request->error == MPJ_ETYPE && !step->data.buf;
@@ -112,11 +119,7 @@ static int check_received(const struct step *step, const struct mpjdev_request *
     if (is_about_types && !(step->data.capacity && body_size(request->message.size)))
         return check_size(step, request->message.size);
     if (is_about_types)
-        return mpj_fail(
-            MPJ_EMISMATCH,
-            "the ranks disagree on the element type: rank %d sent %s where %s was expected",
-            step->rank, mpjbuf_type_name(mpjbuf_header_decode(request->message.head).type),
-            mpjbuf_type_name(step->data.type));
+        return step_refuse_type(step, mpjbuf_header_decode(request->message.head).type);
     if (request->error && (request->error != MPJ_ETRUNCATE || step->data.buf))
         return request_report_error(request);
     return check_size(step, request->message.size);

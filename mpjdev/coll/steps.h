@@ -12,6 +12,9 @@ int step_receive(struct schedule *schedule, struct step *step, bool may_spin);
 /* For a step whose request is done: frees that, and gives its result. */
 int step_end(const struct schedule *schedule, struct step *step);
 
+/* Gives MPJ_EMISMATCH. */
+int step_refuse_type(const struct step *step, mpjbuf_type_t sent);
+
 void step_copy(const struct step *step);
 
 void steps_stop(void);

@@ -84,8 +84,8 @@ static void need_steps(struct needs *needs, const struct schedule *schedule)
 {
     bool awaits_any = false;
 
-    for (size_t i = 0; i < schedule->next_step; i++) {
-        const struct peer *peer = step_awaited_peer(&schedule->plan.steps[i]);
+    for (size_t i = 0; i <= schedule->next_step; i++) {
+        const struct peer *peer = schedule_awaited_peer(schedule, i);
 
         awaits_any |= peer != NULL;
         if (peer)

@@ -68,8 +68,8 @@ void words_add_collective(struct words *words, const struct schedule *schedule)
 
     words_add(words, "%s", signature_describe(&schedule->call.signature).text);
     add_communicator(words, comm_id(schedule->comm));
-    for (size_t i = 0; i < schedule->next_step && named <= MOST_RANKS_NAMED; i++) {
-        const struct peer *peer = step_awaited_peer(&schedule->plan.steps[i]);
+    for (size_t i = 0; i <= schedule->next_step && named <= MOST_RANKS_NAMED; i++) {
+        const struct peer *peer = schedule_awaited_peer(schedule, i);
 
         if (peer && named++ == MOST_RANKS_NAMED) {
             words_add(words, " and more");

@@ -27,6 +27,11 @@ struct target {
     unsigned size_shift; /* they have 1 << size_shift bytes */
 };
 
+static inline bool elements_agree(mpjbuf_type_t a, mpjbuf_type_t b)
+{
+    return a == b || a == MPJBUF_PACKED || b == MPJBUF_PACKED;
+}
+
 /* For items that have been checked. */
 static inline struct target target_of_items(const void *data, size_t count, mpjbuf_type_t type,
                                             const mpjbuf_layout_t *layout)

@@ -2,6 +2,7 @@
 #include "p2p/peer.h"
 
 #include "boot/devices.h"
+#include "coll/board.h"
 #include "lend/loan.h"
 #include "p2p/matching/receive.h"
 #include "p2p/matching/unexpected.h"
@@ -76,6 +77,7 @@ void peer_opened(struct xdev_link *link)
     peer->state = PEER_OPEN;
     peer->link = link;
     peer->trusted = link->transport->trusted;
+    board_meet(link);
     if (!peers.cursor)
         peers.cursor = peer;
     peer->next_open = peers.cursor->next_open;

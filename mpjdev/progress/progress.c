@@ -1,6 +1,7 @@
 #include "progress/progress.h"
 
 #include "boot/devices.h"
+#include "coll/board.h"
 #include "coll/dispute.h"
 #include "inspect/report.h"
 #include "lend/loan.h"
@@ -86,6 +87,8 @@ bool progress_step(struct peer *expected, enum xdev_look look)
 {
     if (UNLIKELY(progress_has_chores()))
         do_chores();
+    if (!list_is_empty(&board_queue) && schedules_look_at_board())
+        return true;
 
     bool worked = !list_is_empty(&peers.busy) && peers_push();
     worked |= peers_pull(expected, look);

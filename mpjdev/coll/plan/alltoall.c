@@ -100,12 +100,27 @@ static void exchange_by_forwarding(struct plan *plan)
         plan_copy(plan, parts_of(plan, &held, i, 1), side_part(out, ahead(team, -i)));
 }
 
+static void exchange_by_board(struct plan *plan)
+{
+    const struct side *out = &plan->call->out, *in = plan->call->in_place ? out : &plan->call->in;
+    const struct team *team = plan->team;
+
+    plan_post(plan, items_run(&in->items, 0, (size_t)team->size * in->count));
+    plan_copy(plan, side_part(in, team->rank), side_part(out, team->rank));
+    for (int i = 1; i < team->size; i++)
+        plan_read(plan, ahead(team, i), (size_t)team->rank * plan->call->signature.bytes,
+                  side_part(out, ahead(team, i)));
+}
+
 void plan_alltoall(struct plan *plan)
 {
     const struct signature *signature = &plan->call->signature;
 
-    if (signature->kind == CALL_ALLTOALL && plan->team->size >= FEWEST_TO_FORWARD &&
-        signature->bytes <= LONGEST_FORWARDED)
+    if (signature->kind == CALL_ALLTOALL && plan->has_board &&
+        signature->bytes * (size_t)plan->team->size <= PLAN_BOARD_BYTES)
+        exchange_by_board(plan);
+    else if (signature->kind == CALL_ALLTOALL && plan->team->size >= FEWEST_TO_FORWARD &&
+             signature->bytes <= LONGEST_FORWARDED)
         exchange_by_forwarding(plan);
     else
         exchange_directly(plan);

@@ -218,6 +218,19 @@ static void allgather_row(struct plan *plan, const struct row *row)
         with_other_parts(plan, &team->levels[led], plan_send, row, &whole);
 }
 
+static bool fits_the_board(const struct plan *plan)
+{
+    for (int rank = 0; plan->has_board && rank < plan->team->size; rank++)
+        if (side_part(&plan->call->out, rank).capacity > PLAN_BOARD_BYTES)
+            return false;
+    return plan->has_board;
+}
+
+static void read_whole(struct plan *plan, int rank, struct target data)
+{
+    plan_read(plan, rank, 0, data);
+}
+
 void plan_allgather(struct plan *plan)
 {
     const struct side *out = &plan->call->out;
@@ -225,6 +238,12 @@ void plan_allgather(struct plan *plan)
     struct target own_place = side_part(out, team->rank);
     struct target own = plan->call->in_place ? own_place : side_part(&plan->call->in, 0);
 
+    if (fits_the_board(plan)) {
+        plan_post(plan, own);
+        plan_copy(plan, own, own_place);
+        with_every_rank(plan, read_whole, out);
+        return;
+    }
     if (team->size <= TEAM_RADIX) {
         for (int i = 1; i < team->size; i++)
             plan_send(plan, (team->rank + i) % team->size, own);

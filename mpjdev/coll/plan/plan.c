@@ -125,6 +125,16 @@ void plan_receive(struct plan *plan, int rank, struct target data)
         call_takes_less(plan->call, data.type);
 }
 
+void plan_post(struct plan *plan, struct target data)
+{
+    add_message(plan, STEP_POST, plan->team->rank, data);
+}
+
+void plan_read(struct plan *plan, int rank, size_t offset, struct target data)
+{
+    add_message(plan, STEP_READ, rank, data)->offset = offset;
+}
+
 void plan_wait(struct plan *plan)
 {
     add_step(plan, STEP_WAIT);

@@ -15,7 +15,13 @@ enum step_kind {
     STEP_RECEIVE,
     STEP_COPY,
     STEP_FOLD,
-    STEP_WAIT
+    STEP_WAIT,
+    STEP_POST, /* on this rank's board, once and before any read */
+    STEP_READ  /* from another's, once it has posted; every other rank's must be read */
+};
+
+enum {
+    PLAN_BOARD_BYTES = 64 * 1024
 };
 
 struct step {
@@ -27,6 +33,7 @@ struct step {
             bool takes_less;                   /* of a receive that need not be filled */
             struct target data;
             struct mpjdev_request *request; /* while it runs */
+            size_t offset;                  /* of a read, in what was posted */
         };
         struct {
             struct body from, to;
@@ -43,6 +50,7 @@ struct step {
 struct plan {
     const struct team *team;
     const struct call *call;
+    bool has_board; /* see board.h; the team then has one level */
     size_t pass;
     bool has_more; /* the planner sets it if another pass follows */
 
@@ -70,6 +78,8 @@ void plan_across(struct plan *plan);
 
 void plan_send(struct plan *plan, int rank, struct target data);
 void plan_receive(struct plan *plan, int rank, struct target data);
+void plan_post(struct plan *plan, struct target data);
+void plan_read(struct plan *plan, int rank, size_t offset, struct target data);
 void plan_wait(struct plan *plan);
 void plan_copy_bytes(struct plan *plan, struct body from, size_t from_offset, struct body to,
                      size_t to_offset, size_t size);

@@ -12,6 +12,7 @@ enum {
     MOST_FOR_ONE_RANK_IN_A_CROWD = 128 * 1024,
     /* Beyond so many parts, their messages to each other cost more than a second step does. */
     MOST_TO_MEET = 4,
+    MOST_FOR_THE_BOARD = 1024, /* where every rank folds everything */
     THINNEST_SLICE = 1024,
     /* A slice stays in the cache from its arrival to its leaving, and needs no handshake. */
     THICKEST_SLICE = 64 * 1024,
@@ -240,6 +241,21 @@ static void meet_at_top(const struct reduction *reduction, const struct operand 
     fold_level(reduction, top, &held, held.stretch, out);
 }
 
+static void meet_at_board(const struct reduction *reduction, const struct operand *out)
+{
+    struct plan *plan = reduction->plan;
+    struct stretch all = reduction->segment;
+    struct operand parts[TEAM_RADIX] = {0}, own = operand_from(plan, &plan->call->in.items, all);
+
+    plan_post(plan, operand_run(&own, all));
+    for (int rank = 0; rank < plan->team->size; rank++) {
+        parts[rank] = rank == plan->team->rank ? own : operand_scratch(plan, all);
+        if (rank != plan->team->rank)
+            plan_read(plan, rank, 0, operand_run(&parts[rank], all));
+    }
+    fold_parts(plan, plan->team->levels, parts, 0, plan->team->size, out, all);
+}
+
 static void descend(const struct reduction *reduction, const struct level *level,
                     const struct operand *out)
 {
@@ -265,6 +281,11 @@ void plan_allreduce(struct plan *plan)
     struct operand out = {plan->call->out.items, 0, false};
     int levels = plan->team->depth;
 
+    if (plan->has_board && plan->call->signature.bytes <= MOST_FOR_THE_BOARD && !plan->has_more &&
+        !plan->pass) {
+        meet_at_board(&reduction, &out);
+        return;
+    }
     if (levels && reduction.most_owners == 1 &&
         plan->team->levels[levels - 1].count <= MOST_TO_MEET) {
         meet_at_top(&reduction, &out);

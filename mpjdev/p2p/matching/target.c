@@ -37,8 +37,7 @@ static int check_fit(const struct target *target, mpjbuf_header_t header, size_t
     const char *wanted = mpjbuf_type_name(target->type);
     size_t element_size = mpjbuf_element_size(header.type);
 
-    if (!element_size || (header.type != target->type && header.type != MPJBUF_PACKED &&
-                          target->type != MPJBUF_PACKED))
+    if (!element_size || !elements_agree(header.type, target->type))
         return mpj_fail(MPJ_ETYPE, "it holds %zu %s, not %s", header.count, found, wanted);
     if (header.count * element_size != body_bytes)
         return mpj_fail(MPJ_ETYPE,
