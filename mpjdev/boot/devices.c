@@ -5,7 +5,7 @@
 #include "boot/host.h"
 #include "settings/settings.h"
 
-#include <pmi_line.h>
+#include <pmi_inquiry.h>
 #include <stdio.h>
 #include <string.h>
 #include <xdev_shm.h>
@@ -190,15 +190,12 @@ void devices_connect(int rank)
         config->unreachable(rank, mpj_last_error());
 }
 
+/* It awaits no reply, since the launcher may be behind the same cut. */
 void devices_report_loss(int rank)
 {
     static bool has_reported;
-    char key[KEY_SIZE], value[KEY_SIZE];
 
-    if (has_reported || !config->spans_hosts)
-        return;
+    if (!has_reported && config->spans_hosts && pmi->is_mpjexec)
+        pmi_tell(pmi, "cmd=" PMI_LOST " rank=%d\n", rank);
     has_reported = true;
-    snprintf(key, sizeof key, PMI_LOST_KEY, config->rank);
-    snprintf(value, sizeof value, "%d", rank);
-    (void)pmi_put(pmi, key, value); /* It only improves the launcher's last words. */
 }

@@ -3,11 +3,15 @@
  *
  *     mpjexec, in response_to_init:  mpj_inquiries=1
  *     rank, when init is over:       cmd=mpj_listening
+ *     rank, at most once:            cmd=mpj_lost rank=RANK
  *     mpjexec, at any time after:    cmd=mpj_question
  *     rank:                          cmd=mpj_wait id=ID needs=all|any|none text=TEXT
  *                                    cmd=mpj_awaits ranks=0,2-5
  *                                    cmd=mpj_note text=TEXT
  *                                    cmd=mpj_answered busy=0|1
+ *
+ * In a job that spans hosts, a rank names the first peer that it has `lost`. So mpjexec can tell a
+ * failure from its echo, although the hosts' clocks and news are not in step.
  *
  * An answer has a `wait` for each thread that waits in a call, then its notes. Each `awaits`
  * belongs to the wait before it, and stands for one request that cannot end until one of those
@@ -22,6 +26,7 @@
 
 #define PMI_INQUIRIES_FIELD "mpj_inquiries"
 #define PMI_LISTENING "mpj_listening"
+#define PMI_LOST "mpj_lost"
 #define PMI_QUESTION "mpj_question"
 #define PMI_WAIT "mpj_wait"
 #define PMI_AWAITS "mpj_awaits"

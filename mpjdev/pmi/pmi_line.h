@@ -6,11 +6,6 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-/* Under this key, with its own rank, a rank puts the first peer that it lost, in a job that spans
- * hosts. So mpjexec can tell a failure from its echo, although the hosts' clocks and news are not
- * in step. */
-#define PMI_LOST_KEY "mpj-lost-%d"
-
 enum {
     PMI_MAX_LINE = 2048, /* with its newline; a put of the longest name, key and value fits */
     PMI_MAX_FIELDS = 16,

@@ -20,6 +20,7 @@ struct client {
     int appnum;
     enum pmi_stage stage;
     bool listening;
+    int lost; /* or -1 */
     size_t keys_added;
     size_t length;
     char line[PMI_MAX_LINE];
@@ -176,6 +177,15 @@ static void serve_listening(struct client *client, const struct pmi_line *reques
     client->listening = true;
 }
 
+static void serve_lost(struct client *client, const struct pmi_line *request)
+{
+    int rank;
+
+    if (pmi_parse_int(pmi_line_field(request, "rank"), &rank) && rank >= 0 &&
+        rank < client->server->size)
+        client->lost = rank;
+}
+
 static void serve_answer(struct client *client, const struct pmi_line *line)
 {
     const struct pmi_server *server = client->server;
@@ -200,6 +210,7 @@ static const struct command {
     {"finalize", serve_finalize, false},
     {"abort", serve_abort, true},
     {PMI_LISTENING, serve_listening, false},
+    {PMI_LOST, serve_lost, true},
     {PMI_WAIT, serve_answer, true},
     {PMI_AWAITS, serve_answer, true},
     {PMI_NOTE, serve_answer, true},
@@ -289,6 +300,7 @@ struct pmi_server *pmi_server_new(int size, const char *kvsname, const char *map
     for (int rank = 0; rank < size; rank++) {
         server->clients[rank].server = server;
         server->clients[rank].rank = rank;
+        server->clients[rank].lost = -1;
     }
     key_store_put(&server->keys, "PMI_process_mapping", mapping);
     return server;
@@ -300,16 +312,9 @@ void pmi_server_free(struct pmi_server *server)
     free(server);
 }
 
-int pmi_server_lost_by(struct pmi_server *server, int rank)
+int pmi_server_lost_by(const struct pmi_server *server, int rank)
 {
-    char key[PMI_KEY_SIZE];
-    int lost;
+    int lost = server->clients[rank].lost;
 
-    snprintf(key, sizeof key, PMI_LOST_KEY, rank);
-
-    const char *value = key_store_get(&server->keys, key);
-    return value && pmi_parse_int(value, &lost) && lost >= 0 && lost < server->size &&
-                   pmi_server_awaits_finalize(server, lost)
-               ? lost
-               : -1;
+    return lost >= 0 && pmi_server_awaits_finalize(server, lost) ? lost : -1;
 }

@@ -46,7 +46,7 @@ bool pmi_server_is_listening(const struct pmi_server *server, int rank);
 bool pmi_server_awaits_finalize(const struct pmi_server *server, int rank);
 
 /* The first peer that the rank has said it lost, if that one has not finalized; or else -1. */
-int pmi_server_lost_by(struct pmi_server *server, int rank);
+int pmi_server_lost_by(const struct pmi_server *server, int rank);
 
 /* True while some ranks wait in the barrier for others. */
 bool pmi_server_in_barrier(const struct pmi_server *server);

@@ -93,10 +93,10 @@ void write_seeds(void)
 #define INIT "cmd=init pmi_version=1 pmi_subversion=1\n"
     write_text_seed(INIT "cmd=get_maxes\ncmd=get_appnum\ncmd=get_universe_size\n"
                          "cmd=get_my_kvsname\ncmd=finalize\n");
-    write_text_seed(INIT
-                    "cmd=put kvsname=job key=mpj-lost-0 value=1\ncmd=barrier_in\n" OTHER_RANK INIT
-                    "cmd=barrier_in\ncmd=get kvsname=job key=mpj-lost-0\n" OTHER_RANK
-                    "cmd=abort exitcode=7\n");
+    write_text_seed(
+        INIT
+        "cmd=put kvsname=job key=k value=1\ncmd=mpj_lost rank=1\ncmd=barrier_in\n" OTHER_RANK INIT
+        "cmd=barrier_in\ncmd=get kvsname=job key=k\n" OTHER_RANK "cmd=abort exitcode=7\n");
     write_text_seed(INIT "cmd=mpj_listening\ncmd=mpj_wait id=1 needs=all text=waits\n"
                          "cmd=mpj_awaits ranks=0-1\ncmd=mpj_answered busy=0\n");
 }
