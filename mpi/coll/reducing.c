@@ -11,6 +11,11 @@ ALWAYS_INLINE int check_buffer(const void *data, MPI_Count count, MPI_Datatype t
 ALWAYS_INLINE int check_operands(const struct role *role, const void **in, MPI_Count in_count,
                                  void *out, MPI_Count out_count, MPI_Datatype type)
 {
+    /* Two plain addresses need one check, since `out` never has more items. */
+    if (LIKELY(role->has_own && (uintptr_t)*in > (uintptr_t)MPI_IN_PLACE &&
+               (uintptr_t)out > (uintptr_t)MPI_IN_PLACE))
+        return check_buffer(*in, in_count, type);
+
     int result = role->has_all ? check_buffer(out, out_count, type) : MPI_SUCCESS;
 
     if (is_in_place(role, *in))
@@ -52,8 +57,16 @@ COLLECTIVE(MPI_Reduce, MPI_Ireduce, (in, out, count, type, op, root, handle), co
 
 typedef __typeof__(mpjdev_iallreduce) reduction_fn;
 
-ALWAYS_INLINE int reduce_for_all(reduction_fn *call, const void *in, void *out, MPI_Count count,
-                                 MPI_Datatype type, MPI_Op op, MPI_Comm handle, struct start *start)
+/* Whose operands a rank's result covers. */
+enum reach {
+    ALL_RANKS,
+    UP_TO_ITSELF,
+    BELOW_ITSELF
+};
+
+ALWAYS_INLINE int reduce_for_all(reduction_fn *call, enum reach reach, const void *in, void *out,
+                                 MPI_Count count, MPI_Datatype type, MPI_Op op, MPI_Comm handle,
+                                 struct start *start)
 {
     struct operation operation;
     struct role role;
@@ -61,10 +74,10 @@ ALWAYS_INLINE int reduce_for_all(reduction_fn *call, const void *in, void *out, 
 
     if (result)
         return result;
-    if (role.comm->is_inter && (call == mpjdev_iscan || call == mpjdev_iexscan))
+    if (reach != ALL_RANKS && role.comm->is_inter)
         return mpj_fail(MPI_ERR_COMM, "an intercommunicator has no scan");
 
-    bool has_result = call != mpjdev_iexscan || role.comm->rank;
+    bool has_result = reach != BELOW_ITSELF || role.comm->rank;
     if ((result = check_operands(&role, &in, count, out, has_result ? count : 0, type)) ||
         (result = operation_begin(op, type, &operation)))
         return result;
@@ -73,17 +86,18 @@ ALWAYS_INLINE int reduce_for_all(reduction_fn *call, const void *in, void *out, 
     return operation_end(&operation, start, result);
 }
 
-#define REDUCTION_FOR_ALL(name, nonblocking_name, call)                                    \
+#define REDUCTION_FOR_ALL(name, nonblocking_name, call, reach)                             \
     COLLECTIVE(name, nonblocking_name, (in, out, count, type, op, handle), const void *in, \
                void *out, count_t count, MPI_Datatype type, MPI_Op op, MPI_Comm handle)    \
     {                                                                                      \
-        return reduce_for_all(call, in, out, count, type, op, handle, start);              \
+        return reduce_for_all(call, reach, in, out, count, type, op, handle, start);       \
     }
 
-REDUCTION_FOR_ALL(MPI_Allreduce, MPI_Iallreduce, mpjdev_iallreduce)
-REDUCTION_FOR_ALL(MPI_Scan, MPI_Iscan, mpjdev_iscan)
-REDUCTION_FOR_ALL(MPI_Exscan, MPI_Iexscan, mpjdev_iexscan)
-REDUCTION_FOR_ALL(MPI_Reduce_scatter_block, MPI_Ireduce_scatter_block, mpjdev_ireduce_scatter)
+REDUCTION_FOR_ALL(MPI_Allreduce, MPI_Iallreduce, mpjdev_iallreduce, ALL_RANKS)
+REDUCTION_FOR_ALL(MPI_Scan, MPI_Iscan, mpjdev_iscan, UP_TO_ITSELF)
+REDUCTION_FOR_ALL(MPI_Exscan, MPI_Iexscan, mpjdev_iexscan, BELOW_ITSELF)
+REDUCTION_FOR_ALL(MPI_Reduce_scatter_block, MPI_Ireduce_scatter_block, mpjdev_ireduce_scatter,
+                  ALL_RANKS)
 
 /* ---- With a count for each ---- */
 

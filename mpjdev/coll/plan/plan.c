@@ -14,7 +14,10 @@ static const struct {
 
 const char *call_name(uint32_t kind)
 {
-    return kind && kind < CALL_KINDS ? collectives[kind].name : "an unknown collective";
+    /* Only mpjdev_comm_among sends messages beside a communicator's own with no kind. */
+    if (kind == CALL_NONE)
+        return "making of a communicator";
+    return kind < CALL_KINDS ? collectives[kind].name : "an unknown collective";
 }
 
 struct target side_part(const struct side *side, int rank)
