@@ -79,6 +79,12 @@ function is_declared(entry,    name) {
             return 1
 }
 
+# Whether the signature follows from a blocking one: an i before the name, and a request at the end.
+function is_nonblocking_twin(signature) {
+    return sub(/^mpjdev_i/, "mpjdev_", signature) && sub(/, request\)$/, "", signature) &&
+           ((signature ")") in signatures || (signature ", status)") in signatures)
+}
+
 FILENAME ~ /\.h$/ {
     if ($1 == "#ifndef" || $1 == "#undef")
         private[$2]
@@ -97,7 +103,7 @@ END {
         if (!is_listed(name))
             complain("docs/reference.md lacks " name)
     for (signature in signatures)
-        if (!index(reference, "`" signature "`"))
+        if (!index(reference, "`" signature "`") && !is_nonblocking_twin(signature))
             complain("docs/reference.md lacks " signature)
     for (name in mentioned)
         if (!(name in settings) && !is_declared(name))
