@@ -36,6 +36,7 @@ expect_sendrecv() {
 
 # expect_record PROGRAM, which leaves station.bin.
 expect_record() {
+    rm -f station.bin
     "$1" station.bin | diff "$project/tests/examples/Record.out" -
 }
 
