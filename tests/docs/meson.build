@@ -3,7 +3,6 @@ manual_env = {
   'CC': ' '.join(cc.cmd_array()),
   'SANITIZERS': get_option('b_sanitize'),
   'BUILD': meson.project_build_root(),
-  'PKG_CONFIG_PATH': meson.global_build_root() / 'meson-uninstalled',
 }
 
 foreach part : ['links', 'names']

@@ -4,7 +4,10 @@
 # constants, and must give each function with the header's parameter names. No page may use a name
 # that is neither in a header nor in settings.md.
 
-BEGIN { NAME = "(mpj|mpjbuf|mpjdev|MPJ|MPJBUF|MPJDEV)_[A-Za-z0-9_]+" }
+BEGIN {
+    NAME = "(mpj|mpjbuf|mpjdev|MPJ|MPJBUF|MPJDEV)_[A-Za-z0-9_]+"
+    settings["MPJ_HOME"] # MPJ Express's
+}
 
 function complain(text) {
     print text
