@@ -1,5 +1,7 @@
 #include "rig.h"
 
+#include "mailbox.h"
+
 #include <signal.h>
 #include <stdio.h>
 #include <sys/prctl.h>
@@ -8,8 +10,16 @@
 #include <xdev_shm.h>
 #include <xdev_tcp.h>
 
-static const struct xdev_transport *const table[] = {&xdev_shm, &xdev_tcp, &xdev_self};
-_Static_assert(sizeof table / sizeof *table == TRANSPORTS, "rig.h counts the rows");
+static const struct row {
+    const struct xdev_transport *transport;
+    enum trial hardest;
+} table[] = {
+    {&xdev_self, ONE_RANK},
+    {&xdev_mailbox, OTHER_RANKS},
+    {&xdev_shm, STRANGERS},
+    {&xdev_tcp, STRANGERS},
+};
+static const struct row *const table_end = table + sizeof table / sizeof *table;
 
 /* Check's own assertions write to a file even when they hold, which is too slow for each frame. */
 #define REQUIRE(condition, ...)        \
@@ -23,6 +33,27 @@ struct rank ranks[RANKS];
 
 static struct rank *acting; /* whose `connect` or loop is running */
 static size_t slots;
+
+/* ---- The table ---- */
+
+int rig_count(enum trial trial)
+{
+    int count = 0;
+
+    for (const struct row *row = table; row < table_end; row++)
+        count += row->hardest >= trial;
+    return count;
+}
+
+/* Those that stand the most come first. */
+static const struct xdev_transport *transport_at(int index)
+{
+    for (int trial = STRANGERS; trial >= ONE_RANK; trial--)
+        for (const struct row *row = table; row < table_end; row++)
+            if ((int)row->hardest == trial && index-- == 0)
+                return row->transport;
+    return NULL;
+}
 
 /* ---- Ranks ---- */
 
@@ -94,9 +125,9 @@ void rank_turn(int rank)
     uv_run(&acting->loop, UV_RUN_NOWAIT);
 }
 
-void rig_start(int row, int count, size_t ring_slots)
+void rig_start(int index, int count, size_t ring_slots)
 {
-    transport = table[row];
+    transport = transport_at(index);
     slots = ring_slots;
     for (int rank = 0; rank < count; rank++)
         rank_open(rank);

@@ -1,6 +1,6 @@
 /* The ranks of a small job, all in this process. Each has a loop of its own that turns only when
  * the test says so, which lets a test choose the interleaving.
- * A new transport joins the suite by a row in rig.c, and by the counts below. */
+ * A new transport joins the suite by a row in rig.c. */
 #ifndef TESTS_XDEV_RIG_H
 #define TESTS_XDEV_RIG_H
 
@@ -8,9 +8,21 @@
 #include <time.h>
 #include <xdev.h>
 
+/* What a transport can be put through. Each includes those before it. */
+enum trial {
+    ONE_RANK,
+    OTHER_RANKS,
+    OTHER_PROCESSES, /* which get killed */
+    STRANGERS,       /* at a listener of gate.h */
+};
+
+/* How many transports can. They are the first so many of rig_start's, so a test loops over them. */
+int rig_count(enum trial trial);
+
+#define TRANSPORTS rig_count(ONE_RANK)
+#define NETWORKS rig_count(OTHER_RANKS)
+
 enum {
-    NETWORKS = 2,              /* the first rows, which join different ranks */
-    TRANSPORTS = NETWORKS + 1, /* and then xdev_self */
     RANKS = 3,
     TINY_RING = 4,
     USUAL_RING = 256,
@@ -36,8 +48,8 @@ struct stream {
 extern const struct xdev_transport *transport;
 extern struct rank ranks[RANKS];
 
-/* Chooses the table's row and opens the first `count` ranks. */
-void rig_start(int row, int count, size_t ring_slots);
+/* Chooses a transport and opens the first `count` ranks. */
+void rig_start(int index, int count, size_t ring_slots);
 /* Closes every rank, and fails if one leaves a handle on its loop. */
 void rig_stop(void);
 

@@ -42,7 +42,7 @@ static void send_last_frames(struct xdev_link *link)
         stream_send(&stream, FRAME_BYTES);
 }
 
-LOOP_TEST(a_killed_rank_ends_after_its_last_frame, NETWORKS)
+LOOP_TEST(a_killed_rank_ends_after_its_last_frame, rig_count(OTHER_PROCESSES))
 {
     rig_start(_i, 1, USUAL_RING);
     rank_kill(rank_fork(1, send_last_frames));
@@ -54,7 +54,8 @@ LOOP_TEST(a_killed_rank_ends_after_its_last_frame, NETWORKS)
     rig_stop();
 }
 
-LOOP_TEST(writing_to_a_killed_rank_raises_no_signal_and_loses_none_of_its_frames, NETWORKS)
+LOOP_TEST(writing_to_a_killed_rank_raises_no_signal_and_loses_none_of_its_frames,
+          rig_count(OTHER_PROCESSES))
 {
     rig_start(_i, 1, USUAL_RING);
     rank_kill(rank_fork(1, send_last_frames));

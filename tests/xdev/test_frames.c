@@ -68,6 +68,53 @@ LOOP_TEST(random_traffic_keeps_its_order_on_every_link, 2 * TRANSPORTS)
     rig_stop();
 }
 
+/* Each is within 8 of a size at which shared memory changes how a frame travels: in a slot, in a
+ * baton, in a tray, or in bulk space. */
+static size_t size_near_an_edge(uint64_t number)
+{
+    const size_t edges[] = {56, 248, 248, 16448, 16448};
+
+    return edges[random_below(&number, sizeof edges / sizeof *edges)] - 8 +
+           random_below(&number, 17);
+}
+
+/* Mostly of a frame or two, as in an exchange; sometimes of more than there are trays. */
+static void take_a_burst(struct stream *stream, uint64_t *seed)
+{
+    uint64_t run = 1 + random_below(seed, random_below(seed, 8) ? 2 : 40);
+
+    if (random_below(seed, 2))
+        while (run && stream_try_send(stream, size_near_an_edge(stream->sent), false))
+            run--;
+    else
+        for (run *= 2; run; run--)
+            stream_try_receive(stream, size_near_an_edge(stream->received), true);
+    transport->flush(stream->writer->dev);
+}
+
+LOOP_TEST(long_frames_in_bursts_both_ways_arrive_whole, 2 * NETWORKS)
+{
+    for (uint64_t round = 0; round < 8; round++) {
+        uint64_t seed = round;
+
+        rig_start(_i / 2, RANKS, _i % 2 ? TINY_RING : USUAL_RING);
+        struct stream streams[] = {stream_between(0, 1), stream_between(1, 0), stream_between(0, 2),
+                                   stream_between(2, 0)};
+        const size_t count = sizeof streams / sizeof *streams;
+
+        for (size_t i = 0; i < count; i++) /* so that no two streams carry the same bytes */
+            streams[i].sent = streams[i].received = i << 20;
+        for (int burst = 0; burst < 2000; burst++)
+            take_a_burst(&streams[random_below(&seed, count)], &seed);
+        for (size_t i = 0; i < count; i++) {
+            ck_assert_uint_gt(streams[i].sent, (i << 20) + 200);
+            while (streams[i].received < streams[i].sent)
+                stream_receive(&streams[i], size_near_an_edge(streams[i].received));
+        }
+        rig_stop();
+    }
+}
+
 LOOP_TEST(a_full_link_refuses_frames_and_recovers_once_read, 2 * TRANSPORTS)
 {
     const size_t sizes[] = {40, 1000, XDEV_MAX_FRAME};

@@ -106,7 +106,7 @@ static void fill_the_source(struct xdev_link *link)
     pattern_write(source, COPIED_BYTES, 1);
 }
 
-LOOP_TEST(a_copy_reaches_another_process_until_it_dies, NETWORKS)
+LOOP_TEST(a_copy_reaches_another_process_until_it_dies, rig_count(OTHER_PROCESSES))
 {
     rig_start(_i, 1, USUAL_RING);
     pid_t peer = rank_fork(1, fill_the_source);
@@ -148,5 +148,30 @@ LOOP_TEST(space_shows_at_the_same_offsets_and_outlives_link_and_device, NETWORKS
     xdev_mapping_retain(seen.mapping);
     rig_stop();
     ck_assert(pattern_holds(seen.bytes, seen.size, 1));
+    xdev_mapping_release(seen.mapping);
+}
+
+LOOP_TEST(a_board_starts_blank_and_shows_at_the_peer_beside_frames_and_space, NETWORKS)
+{
+    rig_start(_i, 2, USUAL_RING);
+    struct stream stream = stream_between(0, 1);
+
+    ck_assert(!transport->space == !transport->wake);
+    if (!transport->space) {
+        rig_stop();
+        return;
+    }
+
+    struct xdev_space own = transport->space(ranks[0].dev, NULL);
+    struct xdev_space seen = transport->space(ranks[1].dev, stream.reader);
+    ck_assert(!memcmp(seen.board, target, XDEV_BOARD_BYTES));
+    pattern_write(own.board, XDEV_BOARD_BYTES, 1);
+    pattern_write(own.bytes, own.size, 2);
+    stream_fill(&stream, XDEV_MAX_FRAME);
+    stream_drain(&stream, XDEV_MAX_FRAME);
+    ck_assert(!memcmp(transport->space(ranks[1].dev, NULL).board, target, XDEV_BOARD_BYTES));
+    xdev_mapping_retain(seen.mapping);
+    rig_stop();
+    ck_assert(pattern_holds(seen.board, XDEV_BOARD_BYTES, 1));
     xdev_mapping_release(seen.mapping);
 }

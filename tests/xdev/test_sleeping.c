@@ -71,6 +71,22 @@ LOOP_TEST(a_frame_wakes_a_sleeper_after_a_needless_bell, NETWORKS)
     rig_stop();
 }
 
+LOOP_TEST(a_post_on_a_board_wakes_a_sleeper_every_time_and_shows_no_frame, NETWORKS)
+{
+    rig_start(_i, 2, USUAL_RING);
+    struct stream in = stream_between(1, 0);
+
+    for (uint8_t post = 1; transport->wake && post < 10; post++) {
+        fall_asleep_awaiting(&in);
+        *transport->space(ranks[1].dev, NULL).board = post;
+        transport->wake(in.writer);
+        transport->flush(ranks[1].dev);
+        ck_assert_msg(is_woken_within(WAKE_MS), "%s lost the wake-up", transport->name);
+        ck_assert_uint_eq(*transport->space(ranks[0].dev, in.reader).board, post);
+    }
+    rig_stop();
+}
+
 static bool read_until_woken(struct stream *out, size_t size)
 {
     time_t deadline = time(NULL) + WAKE_MS / 1000;
@@ -135,7 +151,7 @@ static void stay_quiet(struct xdev_link *link)
     (void)link;
 }
 
-LOOP_TEST(a_death_wakes_a_sleeper, NETWORKS)
+LOOP_TEST(a_death_wakes_a_sleeper, rig_count(OTHER_PROCESSES))
 {
     rig_start(_i, 1, USUAL_RING);
     pid_t peer = rank_fork(1, stay_quiet);

@@ -76,7 +76,7 @@ static void assert_turned_away(int claimed_rank, struct token token)
     ck_assert(!ranks[0].answered[0] && !ranks[0].answered[1]);
 }
 
-LOOP_TEST(a_wrong_secret_or_an_impossible_rank_is_turned_away, NETWORKS)
+LOOP_TEST(a_wrong_secret_or_an_impossible_rank_is_turned_away, rig_count(STRANGERS))
 {
     rig_start(_i, 2, USUAL_RING);
     struct token secret = secret_of(0);
@@ -91,7 +91,7 @@ LOOP_TEST(a_wrong_secret_or_an_impossible_rank_is_turned_away, NETWORKS)
     rig_stop();
 }
 
-LOOP_TEST(junk_of_any_length_is_turned_away, NETWORKS)
+LOOP_TEST(junk_of_any_length_is_turned_away, rig_count(STRANGERS))
 {
     uint8_t junk[4 * sizeof(struct greeting)];
 
@@ -110,7 +110,7 @@ LOOP_TEST(junk_of_any_length_is_turned_away, NETWORKS)
     rig_stop();
 }
 
-LOOP_TEST(a_silent_or_vanishing_crowd_does_not_delay_a_rank, NETWORKS)
+LOOP_TEST(a_silent_or_vanishing_crowd_does_not_delay_a_rank, rig_count(STRANGERS))
 {
     int crowd[CROWD];
     size_t heard = 0;
@@ -131,7 +131,7 @@ LOOP_TEST(a_silent_or_vanishing_crowd_does_not_delay_a_rank, NETWORKS)
         close(crowd[i]);
 }
 
-LOOP_TEST(a_listener_with_another_identity_hears_nothing, NETWORKS)
+LOOP_TEST(a_listener_with_another_identity_hears_nothing, rig_count(STRANGERS))
 {
     char address[XDEV_MAX_ADDRESS];
 
