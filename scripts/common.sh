@@ -35,7 +35,7 @@ need_build_tools() {
 
 need_test_tools() {
     need_build_tools
-    need_packages check
+    need_packages check jq
 }
 
 # configure FOLDER [MESON OPTION...]
