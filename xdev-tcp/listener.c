@@ -1,3 +1,4 @@
+/* Invariant: a job on one host listens on loopback alone. */
 #include "listener.h"
 
 #include <errno.h>

@@ -1,3 +1,4 @@
+/* Reads what the kernel has counted for the socket, and sends nothing itself. */
 #include "silence.h"
 
 #include <linux/sockios.h>

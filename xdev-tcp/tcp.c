@@ -96,10 +96,12 @@ static void watch_for_silence(struct tcp_link *link)
     uv_timer_t *timer = &tcp_of(link)->silence_timer;
 
     silence_watch(&link->silence, link->socket->fd);
-    if (!uv_is_active((uv_handle_t *)timer)) {
-        uv_update_time(timer->loop);
+    uv_update_time(timer->loop);
+    if (!uv_is_active((uv_handle_t *)timer))
         uv_timer_start(timer, on_silence_tick, 1000, 1000);
-    }
+    /* A tick that comes before the peer could answer must not count as a second. */
+    if (uv_timer_get_due_in(timer) < 500)
+        link->silence.seconds--;
 }
 
 /* The kernel gives a socket's error once, to a read or to a write. */

@@ -1,3 +1,4 @@
+/* The TCP transport. */
 #ifndef XDEV_TCP_H
 #define XDEV_TCP_H
 

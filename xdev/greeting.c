@@ -1,3 +1,4 @@
+/* Invariant: a hearing holds at most one descriptor, however many the speaker sends. */
 #include "greeting.h"
 
 #include "socket.h"

@@ -1,7 +1,8 @@
 xdev_include = [include_directories('.'), errors_include]
 
 libxdev = static_library('xdev',
-  'gate.c', 'greeting.c', 'mapping.c', 'place.c', 'self.c', 'socket.c',
+  'gate/dials.c', 'gate/gate.c', 'gate/handshake.c', 'gate/visits.c',
+  'greeting.c', 'mapping.c', 'place.c', 'self.c', 'socket.c',
   include_directories: xdev_include,
   dependencies: libuv_dep,
   gnu_symbol_visibility: 'hidden',

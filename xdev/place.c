@@ -1,3 +1,4 @@
+/* Turns socket addresses into text and back. It asks no name service. */
 #include "place.h"
 
 #include <stddef.h>

@@ -1,3 +1,4 @@
+/* Invariant: a socket owns its descriptor, and is freed only once libuv has let go of it. */
 #include "socket.h"
 
 #include <errno.h>
