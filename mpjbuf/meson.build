@@ -3,10 +3,11 @@ mpjbuf_include = [include_directories('include'), errors_include]
 
 subdir('buffer')
 subdir('copy')
+subdir('shapes')
 subdir('types')
 
 libmpjbuf = library('mpjbuf',
-  'errors/error.c', buffer_sources, copy_sources, types_sources,
+  'errors/error.c', buffer_sources, copy_sources, shapes_sources, types_sources,
   include_directories: mpjbuf_include,
   gnu_symbol_visibility: 'hidden',
   version: meson.project_version(),

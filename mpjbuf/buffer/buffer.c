@@ -3,6 +3,7 @@
 #include "buffer/buffer.h"
 
 #include <stdlib.h>
+#include <sys/param.h>
 
 enum {
     LEAST_CAPACITY = 64
@@ -10,11 +11,6 @@ enum {
 
 /* Stands in while there is no memory. Its capacity is 0, so it is never written. */
 static _Alignas(FORMAT_WORD) unsigned char no_bytes[FORMAT_WORD];
-
-static size_t larger(size_t a, size_t b)
-{
-    return a > b ? a : b;
-}
 
 static void use_own_storage(mpjbuf_t *buf)
 {
@@ -26,9 +22,9 @@ static void use_own_storage(mpjbuf_t *buf)
 int mpjb_buffer_grow(mpjbuf_t *buf, size_t needed, size_t kept)
 {
     size_t usual = buf->usual_capacity;
-    size_t capacity = needed <= usual ? usual : larger(needed, 2 * usual);
+    size_t capacity = needed <= usual ? usual : MAX(needed, 2 * usual);
     mpjbuf_storage_t *storage;
-    int error = mpjb_storage_allocate(&buf->allocator, larger(capacity, LEAST_CAPACITY), &storage);
+    int error = mpjb_storage_allocate(&buf->allocator, MAX(capacity, LEAST_CAPACITY), &storage);
 
     if (error)
         return error;

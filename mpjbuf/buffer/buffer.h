@@ -89,9 +89,6 @@ __attribute__((cold)) int mpjb_reader_mismatch(const mpjbuf_t *buf, mpjbuf_type_
 /* Keeps the first failed write, with its sentence, and returns `error`. `buf` may be NULL. */
 __attribute__((cold)) int mpjb_buffer_remember(mpjbuf_t *buf, int error);
 
-/* MPJ_OK if `buf` is a buffer that is being written. */
-int mpjb_buffer_check_writable(const mpjbuf_t *buf);
-
 /* Each makes room after the contents: for `more` bytes, or for `count` more elements within the
  * open section's limit (blobs take no room here). Errors: MPJ_EOVERFLOW, MPJ_ENOMEM. */
 int mpjb_buffer_make_room(mpjbuf_t *buf, size_t more);

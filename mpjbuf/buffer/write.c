@@ -23,7 +23,7 @@ int mpjb_buffer_recall_error(const mpjbuf_t *buf)
                     buf->write_error_sentence);
 }
 
-int mpjb_buffer_check_writable(const mpjbuf_t *buf)
+static int check_writable(const mpjbuf_t *buf)
 {
     if (buf && buf->mode == MODE_WRITING)
         return MPJ_OK;
@@ -95,7 +95,7 @@ QUICK int begin_section(mpjbuf_t *buf, mpjbuf_type_t type)
 
 static OUT_OF_LINE int put_header_slowly(mpjbuf_t *buf, mpjbuf_type_t type)
 {
-    int error = mpjb_buffer_check_writable(buf);
+    int error = check_writable(buf);
 
     if (!error)
         error = mpjb_element_check(type);
@@ -129,7 +129,7 @@ int mpjbuf_commit(mpjbuf_t *buf)
 
 int mpjb_writer_mismatch(const mpjbuf_t *buf, mpjbuf_type_t type)
 {
-    int error = mpjb_buffer_check_writable(buf);
+    int error = check_writable(buf);
 
     if (error)
         return error;

@@ -5,6 +5,8 @@
 #include "copy/kernels.h"
 #include "copy/processor.h"
 
+#include <sys/param.h>
+
 #ifdef __x86_64__
 enum {
     WINDOW = sizeof(__m128i),
@@ -23,15 +25,10 @@ struct pattern {
     __m128i picks[MOST_WINDOWS]; /* for each byte of the store, its place in the window */
 };
 
-static size_t smaller(size_t a, size_t b)
-{
-    return a < b ? a : b;
-}
-
 AVX2 static struct pattern pattern_for(size_t size, size_t stride)
 {
     size_t per_window = (WINDOW - size) / stride + 1;
-    struct pattern pattern = {.blocks = smaller(WINDOW / size, MOST_WINDOWS * per_window),
+    struct pattern pattern = {.blocks = MIN(WINDOW / size, MOST_WINDOWS * per_window),
                               .window_stride = per_window * stride};
     unsigned char places[2 * WINDOW] = {0};
 

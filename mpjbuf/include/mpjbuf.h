@@ -209,8 +209,8 @@ MPJ_API MPJ_MUST_USE int mpjbuf_view_as(mpjbuf_t *buf, size_t count, mpjbuf_type
 MPJ_API MPJ_MUST_USE int mpjbuf_read_section_as(mpjbuf_t *buf, void *dst, size_t capacity,
                                                 mpjbuf_type_t type, size_t *count);
 
-/* ---- Blobs and strings, in a section of MPJBUF_BLOB. Errors are those of writing and reading.
- * ---- */
+/* ---- Blobs and strings, in a section of MPJBUF_BLOB ----
+ * Errors: those of writing and reading. */
 
 /* Adds a copy of `size` bytes as one element. */
 MPJ_API int mpjbuf_write_blob(mpjbuf_t *buf, const void *bytes, size_t size);

@@ -211,16 +211,18 @@ MPJ_API mpjbuf_storage_t *mpjbuf_storage_retain(const mpjbuf_t *buf);
 /* Drops a reference; NULL is ignored. The last one releases the memory. Any thread. */
 MPJ_API void mpjbuf_storage_release(mpjbuf_storage_t *storage);
 
-/* ---- Filling a buffer from elsewhere ---- */
+/* ---- Filling a buffer from elsewhere ----
+ * One thread per buffer. A NULL that would be used is MPJ_EINVAL. */
 
 /* Discards the contents and gives room for `size` bytes in buffer format, to be filled before
  * mpjbuf_fill_end or abandoned with mpjbuf_clear. The room belongs to `buf`.
  * Errors, which change nothing: MPJ_ETRUNCATE if wrapped memory is too small, MPJ_ESTATE if the
- * buffer was opened on read-only bytes, MPJ_ENOMEM. One thread per buffer. */
+ * buffer was opened on read-only bytes, MPJ_ENOMEM. */
 MPJ_API MPJ_MUST_USE int mpjbuf_fill_begin(mpjbuf_t *buf, size_t size, void **room);
 
 /* Freezes what was filled in, ready to read. The bytes are checked as by mpjbuf_open unless
- * `trusted` says that mpjbuf wrote them. MPJ_EFORMAT leaves the buffer cleared. */
+ * `trusted` says that mpjbuf wrote them.
+ * Errors: MPJ_ESTATE if it is not being filled; MPJ_EFORMAT, which leaves it cleared. */
 MPJ_API MPJ_MUST_USE int mpjbuf_fill_end(mpjbuf_t *buf, bool trusted);
 
 /* Both of the above in one call, with their errors, for bytes that are at hand to be copied. */
@@ -232,8 +234,7 @@ MPJ_API bool mpjbuf_is_fixed(const mpjbuf_t *buf);
 /* Replaces the contents with `size` bytes that mpjbuf wrote, in place and frozen, in constant
  * time. They are only ever read. release(context) is called, from any thread, when neither the
  * buffer nor a reference needs them; a cleared buffer goes back to its own allocator.
- * Errors, which change and release nothing: MPJ_ESTATE if fixed, MPJ_ENOMEM.
- * One thread per buffer. */
+ * Errors, which change and release nothing: MPJ_ESTATE if fixed, MPJ_ENOMEM. */
 MPJ_API MPJ_MUST_USE int mpjbuf_adopt(mpjbuf_t *buf, const void *bytes, size_t size,
                                       void (*release)(void *context), void *context);
 

@@ -4,7 +4,7 @@
 #ifndef MPJBUF_FORM_H
 #define MPJBUF_FORM_H
 
-#include "types/shape.h"
+#include "shapes/shape.h"
 
 struct range {
     ptrdiff_t lower;

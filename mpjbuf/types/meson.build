@@ -1,4 +1,3 @@
 types_sources = files(
-  'arrays.c', 'column.c', 'construct.c', 'datatype.c', 'element.c', 'form.c', 'move.c', 'pack.c',
-  'select.c', 'shape.c', 'values.c',
+  'arrays.c', 'construct.c', 'datatype.c', 'element.c', 'form.c', 'pack.c', 'select.c', 'values.c',
 )

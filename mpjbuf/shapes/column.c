@@ -1,10 +1,10 @@
 /* Moves a column, with one loop that is compiled for each direction, kind of place and width of
  * move. No move leaves its run. */
-#include "types/column.h"
+#include "shapes/column.h"
+
+#include "copy/processor.h"
 
 #include <mpjbuf_ext.h>
-
-#define SPECIALISED static inline __attribute__((always_inline))
 
 /* A width of 0 takes any size. */
 SPECIALISED void move_runs(struct column column, size_t size, size_t width, unsigned char *packed,

@@ -1,6 +1,6 @@
 /* Reduces repeats and lists of shapes to the fewest nodes. It never looks more than two nodes
  * deep and copies no subtree, so time and memory follow the constructor's own arguments. */
-#include "types/shape.h"
+#include "shapes/shape.h"
 
 #include <stdlib.h>
 

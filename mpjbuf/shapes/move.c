@@ -2,12 +2,13 @@
  * broken turn, so only its two ends descend the tree and all between goes to kernels in bulk.
  * Invariant: of two bytes that are scattered to one place, the later in packed order stays.
  * A `place` is where a shape's first packed byte lies: its offset has been added already. */
-#include "types/column.h"
-#include "types/shape.h"
+#include "copy/processor.h"
+#include "shapes/column.h"
+#include "shapes/shape.h"
 
 #include <mpjbuf_ext.h>
 
-#define SPECIALISED static inline __attribute__((always_inline))
+#include <sys/param.h>
 
 enum {
     BATCH_BYTES = 4096, /* stays in the first cache while each field has its pass */
@@ -17,11 +18,6 @@ enum {
 
 static void move_node(const struct node *node, enum copy_direction direction, unsigned char *packed,
                       unsigned char *place);
-
-static size_t least(size_t a, size_t b)
-{
-    return a < b ? a : b;
-}
 
 SPECIALISED void move_run(enum copy_direction direction, unsigned char *packed,
                           unsigned char *place, size_t size)
@@ -80,11 +76,11 @@ static void move_batches(const struct node *loop, enum copy_direction direction,
                          unsigned char *packed, unsigned char *place)
 {
     size_t size = loop->body.size;
-    size_t most = LEAST_BATCH + BATCH_BYTES / (size + least(magnitude(loop->stride), 2 * size));
+    size_t most = LEAST_BATCH + BATCH_BYTES / (size + MIN(magnitude(loop->stride), 2 * size));
     struct column batch = {direction, 0, size, loop->stride, NULL};
 
     for (size_t done = 0; done < count; done += batch.count) {
-        batch.count = least(most, count - done);
+        batch.count = MIN(most, count - done);
         move_fields(loop->body.node, &batch, packed + done * size,
                     place + (ptrdiff_t)done * loop->stride);
     }
@@ -200,7 +196,7 @@ static void move_range(struct shape shape, enum copy_direction direction, size_t
     size_t done = 0;
 
     if (begin > head.start || first == last) {
-        done = least(end, head.start + head.shape.size) - begin;
+        done = MIN(end, head.start + head.shape.size) - begin;
         move_range(head.shape, direction, begin - head.start, begin - head.start + done, packed,
                    place + head.shape.offset);
         if (first++ == last)
@@ -234,7 +230,7 @@ void mpjb_items_scatter_swapped(const struct items *items, void *array, const vo
     unsigned char swapped[BATCH_BYTES];
 
     for (size_t done = 0; done < size; done += sizeof swapped) {
-        size_t step = least(sizeof swapped, size - done);
+        size_t step = MIN(sizeof swapped, size - done);
 
         mpjb_copy_swapped(swapped, (const unsigned char *)packed + done, step, width);
         mpjb_items_move(items, COPY_SCATTER, array, done, swapped, step);

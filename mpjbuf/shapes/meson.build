@@ -1,0 +1,1 @@
+shapes_sources = files('column.c', 'move.c', 'shape.c')
