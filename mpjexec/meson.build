@@ -8,24 +8,25 @@ settings_table = static_library('settings_table', 'plan/settings_table.c', varia
 # Static, so that the installed program needs no library of this project at run time.
 launcher_dep = declare_dependency(
   link_with: static_library('launcher',
-    'common.c', 'signals.c',
+    'children.c', 'common.c', 'signals.c',
     'job/failure.c', 'job/interruption.c', 'job/job.c', 'job/report.c', 'job/state.c',
     'job/tracing.c', 'job/verdict.c',
     'inquiry/answer.c', 'inquiry/deadlock.c', 'inquiry/inquiry.c',
-    'trace/clock.c', 'trace/json.c', 'trace/rings.c', 'trace/timeline.c',
+    'trace/clock.c', 'trace/json.c', 'trace/timeline.c',
     'plan/hostfile.c', 'plan/machines.c', 'plan/options.c',
-    'local/binding.c', 'local/keeper.c', 'local/local_host.c', 'local/spawner.c',
+    'local/binding.c', 'local/keeper.c', 'local/local_host.c', 'local/rings.c', 'local/spawner.c',
     'output/screen.c', 'output/stream.c', 'output/writer.c',
-    'remote/agent.c', 'remote/briefing.c', 'remote/frame.c', 'remote/input.c',
-    'remote/last_words.c', 'remote/pipe.c', 'remote/remote_host.c', 'remote/ssh.c',
+    'protocol/briefing.c', 'protocol/frame.c', 'protocol/pipe.c',
+    'remote/agent.c', 'remote/input.c', 'remote/last_words.c', 'remote/remote_host.c',
+    'remote/ssh.c',
     'pmi/key_store.c', 'pmi/mapping.c', 'pmi/pmi_server.c', pmi_line_sources,
     link_whole: settings_table,
     c_args: '-DMPJ_VERSION="@0@"'.format(meson.project_version()),
     include_directories: mpjexec_include,
-    dependencies: [libuv_dep, dependency('threads')],
+    dependencies: [libuv_dep, threads_dep],
   ),
   include_directories: mpjexec_include,
-  dependencies: [libuv_dep, dependency('threads')],
+  dependencies: [libuv_dep, threads_dep],
 )
 
 mpjexec = executable('mpjexec', 'main.c', dependencies: launcher_dep, install: true)

@@ -3,6 +3,7 @@
  */
 #include "job.h"
 
+#include "children.h"
 #include "failure.h"
 #include "interruption.h"
 #include "local/local_host.h"
@@ -226,7 +227,7 @@ static void start_agents(struct job *job, const sigset_t *signals)
 {
     const struct machines *machines = &job->options->machines;
 
-    raise_file_limit_for_hosts(machines->count);
+    raise_file_limit(machines->count, "hosts", STANDARD_STREAMS, 0);
     open_job(job, signals);
     for (int i = 0; i < machines->count; i++) {
         const struct machine *machine = &machines->list[i];

@@ -1,3 +1,4 @@
+/* mpjexec's own lines take their turn on the screen, like any rank's. */
 #include "state.h"
 
 #include <stdarg.h>

@@ -4,7 +4,7 @@
 
 #include "common.h"
 #include "keeper.h"
-#include "trace/rings.h"
+#include "rings.h"
 
 #include <errno.h>
 #include <sys/epoll.h>

@@ -1,53 +1,26 @@
-/* Uses posix_spawn, not uv_spawn: the launcher reaps orphans too, so it must own waitpid, and a
- * SIGHUP ignored by nohup must stay ignored. A rank inherits its CPU and variables from the
- * launcher, which takes them on itself just before each start. */
+/* A rank inherits its CPU and variables from the launcher, which takes them on itself just before
+ * each start. */
 #include "spawner.h"
 
 #include "binding.h"
+#include "children.h"
 #include "common.h"
 
 #include <trace_format.h>
 
 #include <errno.h>
 #include <fcntl.h>
-#include <signal.h>
-#include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/param.h>
-#include <sys/resource.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
 enum {
-    STANDARD_STREAMS = 3,
-    OWN_FILES = 32,
     /* Ranks inherit the limit, and need a few descriptors for each peer besides their own. */
     RANK_FILES_PER_PEER = 8,
     RANK_OWN_FILES = 256,
 };
-
-static void raise_file_limit(int count, const char *things, int files_each, rlim_t wanted)
-{
-    rlim_t needed = (rlim_t)count * (rlim_t)files_each + OWN_FILES;
-    struct rlimit limit;
-
-    must(getrlimit(RLIMIT_NOFILE, &limit), "read the limit on open files");
-    if (limit.rlim_max < needed)
-        die(STATUS_FAILED, "%d %s need %llu open files, but the hard limit (ulimit -Hn) is %llu",
-            count, things, (unsigned long long)needed, (unsigned long long)limit.rlim_max);
-    wanted = MAX(wanted, needed);
-    if (limit.rlim_cur >= wanted)
-        return;
-    limit.rlim_cur = MIN(wanted, limit.rlim_max);
-    must(setrlimit(RLIMIT_NOFILE, &limit), "raise the limit on open files");
-}
-
-void raise_file_limit_for_hosts(int hosts)
-{
-    raise_file_limit(hosts, "hosts", STANDARD_STREAMS, 0);
-}
 
 /* The launcher needs its ends of the local ranks' channels, and a rank a socket for each peer. */
 static void raise_file_limit_for_ranks(const struct placement *placement)
@@ -83,52 +56,6 @@ static void move_to_core_of(const struct spawner *spawner, int index)
     run_on(&one);
 }
 
-static void restore_signals(posix_spawnattr_t *attributes)
-{
-    sigset_t signals;
-
-    sigemptyset(&signals);
-    posix_spawnattr_setsigmask(attributes, &signals);
-    sigaddset(&signals, SIGINT);
-    sigaddset(&signals, SIGTERM);
-    sigaddset(&signals, SIGPIPE);
-    posix_spawnattr_setsigdefault(attributes, &signals);
-}
-
-/* The child gets each of `fds` under the number that stands at the same place in `numbers`. */
-static int spawn(pid_t *pid, char **command, const int *fds, const int *numbers, int count,
-                 short flags)
-{
-    posix_spawn_file_actions_t actions;
-    posix_spawnattr_t attributes;
-    int error = 0;
-
-    posix_spawnattr_init(&attributes);
-    restore_signals(&attributes);
-    posix_spawnattr_setflags(&attributes,
-                             (short)(flags | POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF));
-    posix_spawn_file_actions_init(&actions);
-    for (int i = 0; i < count && !error; i++)
-        error = posix_spawn_file_actions_adddup2(&actions, fds[i], numbers[i]);
-    if (!error)
-        error = posix_spawnp(pid, command[0], &actions, &attributes, command, environ);
-    posix_spawn_file_actions_destroy(&actions);
-    posix_spawnattr_destroy(&attributes);
-    return error;
-}
-
-int spawn_detached(pid_t *pid, char **command, const int fds[3])
-{
-    static const int numbers[] = {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO};
-
-    return spawn(pid, command, fds, numbers, STANDARD_STREAMS, POSIX_SPAWN_SETSID);
-}
-
-int spawn_failure_status(int error)
-{
-    return error == ENOENT ? STATUS_NOT_FOUND : STATUS_CANNOT_RUN;
-}
-
 static pid_t spawn_rank(const struct spawner *spawner, int rank, int trace_fd,
                         const int ends[LIVE_CHANNELS])
 {
@@ -138,13 +65,13 @@ static pid_t spawn_rank(const struct spawner *spawner, int rank, int trace_fd,
     const int numbers[] = {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO, spawner->null_fd,
                            spawner->trace_number};
     pid_t pid;
-    int error =
-        spawn(&pid, command, fds, numbers, STANDARD_STREAMS + 1 + spawner->placement.traced, 0);
+    int error = child_spawn(&pid, command, fds, numbers,
+                            STANDARD_STREAMS + 1 + spawner->placement.traced, 0);
 
     if (error == ENOENT && !strchr(command[0], '/') && access(command[0], X_OK) == 0)
         die(STATUS_NOT_FOUND, "cannot run %s: it is not in PATH; try ./%s", command[0], command[0]);
     if (error)
-        die(spawn_failure_status(error), "cannot run %s: %s", command[0], strerror(error));
+        die(child_failure_status(error), "cannot run %s: %s", command[0], strerror(error));
     return pid;
 }
 

@@ -1,4 +1,4 @@
-/* Starts processes: ranks, with their descriptors, environment and CPU, and connections. */
+/* Starts ranks, each with its descriptors, environment and CPU. */
 #ifndef MPJEXEC_SPAWNER_H
 #define MPJEXEC_SPAWNER_H
 
@@ -30,14 +30,5 @@ pid_t spawner_start(struct spawner *spawner, int index, int trace_fd, int fds[LI
 
 /* Gives the launcher its own CPUs back. Ranks look at them, so do it before answering any. */
 void spawner_close(struct spawner *spawner);
-
-/* Starts a process in a session of its own, with `fds` as its standard streams. Gives an errno. */
-int spawn_detached(pid_t *pid, char **command, const int fds[3]);
-
-/* The status that a shell gives for such an errno. */
-int spawn_failure_status(int error);
-
-/* Makes room for the connections to that many hosts, or dies. */
-void raise_file_limit_for_hosts(int hosts);
 
 #endif

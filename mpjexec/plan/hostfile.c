@@ -1,3 +1,4 @@
+/* Invariant: a name that is accepted is safe to give to ssh, and a reason is printable. */
 #include "plan/hostfile.h"
 
 #include <ctype.h>

@@ -1,3 +1,4 @@
+/* Invariant: the list never moves, since the tree of names points into it. */
 #include "plan/machines.h"
 
 #include "common.h"

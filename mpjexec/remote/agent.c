@@ -3,9 +3,9 @@
  * Invariant: once the connection has ended, the ranks are being stopped. */
 #include "agent.h"
 
-#include "briefing.h"
 #include "local/keeper.h"
 #include "local/local_host.h"
+#include "protocol/briefing.h"
 #include "signals.h"
 
 #include <fcntl.h>

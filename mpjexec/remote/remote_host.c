@@ -3,9 +3,9 @@
  * rather than for ranks, so no connection can keep the job from ending. */
 #include "remote_host.h"
 
-#include "briefing.h"
 #include "input.h"
 #include "last_words.h"
+#include "protocol/briefing.h"
 #include "ssh.h"
 
 #include <signal.h>
@@ -295,7 +295,7 @@ static void stop(struct host *base, int signal)
 
 static void connect_to_agent(struct remote_host *host, uv_loop_t *loop, const char *command)
 {
-    int fds[SSH_STREAMS];
+    int fds[STANDARD_STREAMS];
 
     host->ssh = ssh_start(command, host->name, fds);
     pipe_open(&host->to_agent, loop, fds[STDIN_FILENO]);

@@ -5,10 +5,11 @@
 
 #include "agent.h"
 #include "common.h"
-#include "local/spawner.h"
 
 #include <fcntl.h>
 #include <limits.h>
+#include <spawn.h>
+#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -28,23 +29,24 @@ static bool is_this_machine(const char *command, const char *host)
             strcasecmp(host, own_name) == 0);
 }
 
-static pid_t spawn(char **words, const char *host, int fds[SSH_STREAMS])
+static pid_t spawn(char **words, const char *host, int fds[STANDARD_STREAMS])
 {
-    int child_fds[SSH_STREAMS];
+    static const int numbers[] = {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO};
+    int child_fds[STANDARD_STREAMS];
     pid_t pid;
 
-    for (int stream = 0; stream < SSH_STREAMS; stream++) {
+    for (int stream = 0; stream < STANDARD_STREAMS; stream++) {
         int ends[2];
 
         must(pipe2(ends, O_CLOEXEC), "open a channel to a host");
         fds[stream] = ends[stream == STDIN_FILENO];
         child_fds[stream] = ends[stream != STDIN_FILENO];
     }
-    int error = spawn_detached(&pid, words, child_fds);
+    int error = child_spawn(&pid, words, child_fds, numbers, STANDARD_STREAMS, POSIX_SPAWN_SETSID);
     if (error)
-        die(spawn_failure_status(error), "cannot run %s to reach host %s: %s", words[0], host,
+        die(child_failure_status(error), "cannot run %s to reach host %s: %s", words[0], host,
             strerror(error));
-    for (int stream = 0; stream < SSH_STREAMS; stream++)
+    for (int stream = 0; stream < STANDARD_STREAMS; stream++)
         close(child_fds[stream]);
     return pid;
 }
@@ -65,7 +67,7 @@ static struct bytes remote_command(const char *path)
 }
 
 static pid_t spawn_through(const char *command, const char *host, const char *path,
-                           int fds[SSH_STREAMS])
+                           int fds[STANDARD_STREAMS])
 {
     wordexp_t split;
 
@@ -87,7 +89,7 @@ static pid_t spawn_through(const char *command, const char *host, const char *pa
     return pid;
 }
 
-pid_t ssh_start(const char *command, const char *host, int fds[SSH_STREAMS])
+pid_t ssh_start(const char *command, const char *host, int fds[STANDARD_STREAMS])
 {
     char path[PATH_MAX];
 

@@ -2,14 +2,10 @@
 #ifndef MPJEXEC_SSH_H
 #define MPJEXEC_SSH_H
 
-#include <sys/types.h>
-
-enum {
-    SSH_STREAMS = 3
-};
+#include "children.h"
 
 /* `command` is the value of --ssh, or NULL. For this machine, the process is the agent itself.
  * Gives the other ends of its standard input, output and error, in that order; or dies. */
-pid_t ssh_start(const char *command, const char *host, int fds[SSH_STREAMS]);
+pid_t ssh_start(const char *command, const char *host, int fds[STANDARD_STREAMS]);
 
 #endif

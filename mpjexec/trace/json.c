@@ -1,3 +1,4 @@
+/* Invariant: what is appended is valid UTF-8 and cannot end a string, whatever the text holds. */
 #include "json.h"
 
 #include <stdint.h>

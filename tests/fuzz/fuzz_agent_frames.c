@@ -2,7 +2,7 @@
  * yields, written out again, are the bytes after the greeting, wherever those were cut. */
 #include "fuzz.h"
 
-#include <remote/frame.h>
+#include <protocol/frame.h>
 #include <string.h>
 
 #define GREETING_BYTES strlen(FRAME_GREETING)
