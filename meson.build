@@ -35,6 +35,9 @@ endif
 check_dep = dependency('check', required: get_option('tests').disable_auto_if(meson.is_subproject()))
 threads_dep = dependency('threads')
 
+# For the parts of libmpjdev, whose symbols objcopy makes local: it can do that only to machine code.
+machine_code_dep = declare_dependency(compile_args: '-fno-lto')
+
 # Each folder is given the include paths of only what it may use, so includes point one way.
 subdir('mpjbuf')
 subdir('mpjdump')

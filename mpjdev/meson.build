@@ -86,7 +86,9 @@ mpjdev_parts = static_library('mpjdev-parts',
   plan_sources, settings_sources,
   pmi_line_sources, pmi_client_sources,
   include_directories: mpjdev_private_include,
-  dependencies: [mpjbuf_dep.partial_dependency(includes: true), libuv_dep, threads_dep],
+  dependencies: [
+    mpjbuf_dep.partial_dependency(includes: true), libuv_dep, threads_dep, machine_code_dep,
+  ],
   c_args: mpjdev_tuning,
   gnu_symbol_visibility: 'hidden',
 )
