@@ -147,6 +147,7 @@ static bool do_step(struct schedule *schedule, struct step *step, bool may_spin)
         break;
     case STEP_FOLD:
         if (!schedule->call.fold.kernel) {
+            list_remove(&schedule->board_node); /* Its reads are over, so the next may post. */
             schedule->awaits_application = true;
             schedules_due += !schedule->is_blocking;
             request_pool.events++;

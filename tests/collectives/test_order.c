@@ -1,7 +1,9 @@
 /* A barrier holds every rank, and collectives keep apart from other traffic. */
 #include "traffic.h"
 
+#include <signal.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 JOB_TEST(no_rank_leaves_a_barrier_before_the_last_has_come, 1, .up_to_ranks = 9)
 {
@@ -63,4 +65,35 @@ JOB_TEST(collectives_never_meet_a_wildcard_receive, 3)
     broadcast_from_every_root(rank, size);
     send_payload(33, 5, (rank + 1) % size, 0);
     parcel_end_receive(&in, 33, 5);
+}
+
+static void keep_the_higher_ranks(const void *in, void *inout, size_t count, mpjbuf_type_t type,
+                                  void *context)
+{
+    (void)in, (void)inout, (void)count, (void)type, (void)context;
+}
+
+/* Rank 0 stays out of the library until rank 1 says, by a signal, that the barrier is over. */
+JOB_TEST(a_reduction_that_awaits_its_application_holds_up_no_later_collective, 3)
+{
+    int32_t sleeper = getpid(), own = rank, last = -1;
+    mpjdev_request_t reduction, barrier;
+    mpjdev_op_t op;
+    sigset_t awaited;
+
+    sigemptyset(&awaited);
+    sigaddset(&awaited, SIGUSR1);
+    sigprocmask(SIG_BLOCK, &awaited, NULL);
+    ASSERT_OK(mpjdev_bcast_array(WORLD, &sleeper, 1, MPJBUF_INT32, 0));
+    ASSERT_OK(mpjdev_op_new(keep_the_higher_ranks, NULL, 0, &op));
+    ASSERT_OK(mpjdev_iallreduce(WORLD, &own, &last, 1, MPJBUF_INT32, op, &reduction));
+    ASSERT_OK(mpjdev_ibarrier(WORLD, &barrier));
+    if (rank == 0)
+        ASSERT_EQUAL(sigtimedwait(&awaited, NULL, &(struct timespec){.tv_sec = 20}), SIGUSR1);
+    ASSERT_OK(mpjdev_wait(&barrier, NULL));
+    if (rank == 1)
+        kill(sleeper, SIGUSR1);
+    ASSERT_OK(mpjdev_wait(&reduction, NULL));
+    ASSERT_EQUAL(last, size - 1);
+    mpjdev_op_free(op);
 }
