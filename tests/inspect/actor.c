@@ -67,6 +67,14 @@ static void wait_in_every_way(void)
     pause();
 }
 
+static void seek_from_the_next(void)
+{
+    size_t found, index;
+
+    check(mpjdev_find_done(start_receives((rank + 1) % size, (rank + 1) % size), 2, true, 1, &found,
+                           &index));
+}
+
 static void wait_for_the_next(void)
 {
     receive_from((rank + 1) % size, 0);
@@ -216,6 +224,7 @@ int main(int argc, char **argv)
     } scenes[] = {
         {"waits", wait_in_every_way},
         {"cycle", wait_for_the_next},
+        {"seek", seek_from_the_next},
         {"barrier", miss_a_barrier},
         {"stopped", finish_with_a_stopped_peer},
         {"token", pass_a_token},

@@ -24,6 +24,18 @@ LOOP_TEST(each_kind_of_wait_and_each_unasked_message_is_described, WAYS)
            ENDED_BY_STOP);
 }
 
+LOOP_TEST(a_wait_that_ends_no_request_is_described_and_is_part_of_a_deadlock, WAYS)
+{
+    run_jobs(_i);
+    expect("start $RUN -n 2 $ACTOR seek; await_report '"
+           "rank 0 waits in find_done for a receive from rank 1 with tag 1 on WORLD; a receive "
+           "from rank 1 with tag 2 on WORLD\n"
+           "rank 1 waits in find_done for a receive from rank 0 with tag 1 on WORLD; a receive "
+           "from rank 0 with tag 2 on WORLD\n"
+           "deadlock: rank 0 waits for rank 1, which waits for rank 0' 1; stop",
+           ENDED_BY_STOP);
+}
+
 LOOP_TEST(a_collective_is_part_of_a_deadlock, WAYS)
 {
     run_jobs(_i);

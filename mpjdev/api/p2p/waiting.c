@@ -233,14 +233,19 @@ int mpjdev_find_done(const mpjdev_request_t *requests, size_t count, bool waits,
     int result = enter_with(requests, count);
     if (result)
         return result;
+    trace_begin_plainly("find_done");
     /* A look makes progress for all, or one that is done and never ended would starve the rest. */
-    if (count)
-        (waits ? wait_until_over : wait_look)(&(struct wait_on_array){
-            {.is_over = waits ? some_are_done : all_are_done}, requests, requests + count}
-                                                   .wait);
+    if (count) {
+        struct wait_on_array array =
+            wait_on("find_done", waits ? some_are_done : all_are_done, requests, count);
+
+        array.wait.needs_only_one = true;
+        (waits ? wait_until_over : wait_look)(&array.wait);
+    }
     for (size_t i = 0; i < count && *found < most; i++)
         if (requests[i] && !is_running(requests[i]))
             indexes[(*found)++] = i;
+    trace_end_if(waits);
     progress_leave();
     return MPJ_OK;
 }
