@@ -19,6 +19,7 @@ struct attribute {
     struct key *key;
     void *value;
     struct attribute *older;
+    bool is_being_deleted; /* a callback has its value */
 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -140,7 +141,7 @@ static int push(struct attribute **list, struct key *key, void *value)
 
     if (!attribute)
         return fail_for_memory("an attribute");
-    *attribute = (struct attribute){key, value, *list};
+    *attribute = (struct attribute){key, value, *list, false};
     key->references++;
     *list = attribute;
     return MPI_SUCCESS;
@@ -158,19 +159,24 @@ static void pop(struct attribute **list)
 /* Deletes the key's value, if there is one, and then sets any `replacement`. */
 static int replace(struct attributes *attributes, struct key *key, void *const *replacement)
 {
-    struct attribute **link = link_to(attributes, key);
+    struct attribute **link;
     int result = MPI_SUCCESS;
 
     key->references++;
-    if (*link) {
+    /* During a callback the list may change, and another thread may set a new value. */
+    while (!result && *(link = link_to(attributes, key))) {
         void *value = (*link)->value;
 
+        if ((*link)->is_being_deleted) {
+            pop(link);
+            continue;
+        }
+        (*link)->is_being_deleted = true;
         pthread_mutex_unlock(&lock);
         result = run_delete(key, attributes->owner, value);
         pthread_mutex_lock(&lock);
-        /* The callback may have changed the list. */
-        if (!result && *(link = link_to(attributes, key)))
-            pop(link);
+        if (result && *(link = link_to(attributes, key)))
+            (*link)->is_being_deleted = false;
     }
     if (!result && replacement)
         result = push(&attributes->newest, key, *replacement);

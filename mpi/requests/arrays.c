@@ -45,6 +45,9 @@ COLD static void note_failure(struct tally *tally, int result)
 
 static void tally_add(struct tally *tally, int result)
 {
+    /* Another thread may make the program's first cancellation during wait_at_once. */
+    if (UNLIKELY(result == MPJ_ECANCELED))
+        result = MPI_SUCCESS;
     if (UNLIKELY(result) && !tally->result)
         note_failure(tally, result);
     if (UNLIKELY(tally->result) && tally->statuses)

@@ -78,9 +78,9 @@ int request_wait(MPI_Request *handle, MPI_Status *status)
     }
     if (special_of(*handle))
         return wait_special(handle, status);
-    *handle = MPI_REQUEST_NULL;
 
     int result = mpjdev_wait(&dev, status_if_wanted(status, &from));
+    *handle = MPI_REQUEST_NULL; /* only now, since another thread may cancel it meanwhile */
     status_fill(status, &from);
     return result_of(result);
 }

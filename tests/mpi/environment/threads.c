@@ -2,6 +2,7 @@
 #include "cases.h"
 
 #include <pthread.h>
+#include <time.h>
 
 enum {
     THREADS = 4,
@@ -173,4 +174,70 @@ CASE(one_thread_ends_the_wait_of_another)
     MPI_Grequest_start(describe_nothing, release_nothing, cancel_nothing, NULL, &awaited[0]);
     MPI_Irecv(NULL, 0, MPI_INT, 0, 0, MPI_COMM_SELF, &awaited[1]);
     in_threads(wait_or_release);
+}
+
+static MPI_Request unanswered;
+static bool waits_for_all;
+
+/* The pause only makes it likely that the wait has begun; the case holds in either order. */
+static void *wait_or_cancel(void *number)
+{
+    MPI_Status status;
+    int is_cancelled;
+
+    if (*(int *)number == 0) {
+        if (waits_for_all)
+            MPI_Waitall(1, &unanswered, &status);
+        else
+            MPI_Wait(&unanswered, &status);
+        MPI_Test_cancelled(&status, &is_cancelled);
+        CHECK(is_cancelled && unanswered == MPI_REQUEST_NULL);
+    } else if (*(int *)number == 1) {
+        nanosleep(&(struct timespec){.tv_nsec = 30000000}, NULL);
+        MPI_Cancel(&unanswered);
+    }
+    return NULL;
+}
+
+/* MPI_Waitall comes first, so that it meets the program's first cancellation. */
+CASE(one_thread_cancels_what_another_waits_for)
+{
+    for (int i = 0; i < 2; i++) {
+        waits_for_all = i == 0;
+        MPI_Irecv(NULL, 0, MPI_INT, 0, 2, MPI_COMM_SELF, &unanswered);
+        in_threads(wait_or_cancel);
+    }
+}
+
+static int contested_key, deletions[3];
+
+static void *set_the_second_value(void *unused)
+{
+    MPI_Comm_set_attr(MPI_COMM_SELF, contested_key, &deletions[1]);
+    return unused;
+}
+
+/* While the first value is being deleted, another thread replaces it too. */
+static int count_deletion(MPI_Comm comm, int key, void *value, void *state)
+{
+    pthread_t other;
+
+    (void)comm, (void)key, (void)state;
+    if (++*(int *)value == 1 && value == &deletions[0]) {
+        CHECK_EQ(pthread_create(&other, NULL, set_the_second_value, NULL), 0);
+        pthread_join(other, NULL);
+    }
+    return MPI_SUCCESS;
+}
+
+CASE(each_value_is_deleted_once_when_threads_replace_it_together)
+{
+    EXCEPT_ON_MPICH("its delete callbacks may not wait for another thread's call") {
+        MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, count_deletion, &contested_key, NULL);
+        MPI_Comm_set_attr(MPI_COMM_SELF, contested_key, &deletions[0]);
+        MPI_Comm_set_attr(MPI_COMM_SELF, contested_key, &deletions[2]);
+        MPI_Comm_delete_attr(MPI_COMM_SELF, contested_key);
+        MPI_Comm_free_keyval(&contested_key);
+        CHECK_INTS(deletions, 1, 1, 1);
+    }
 }
