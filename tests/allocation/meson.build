@@ -10,6 +10,7 @@ test('allocation_buffers',
 )
 
 starved_rank = executable('rank', 'rank.c', 'workload.c',
+  include_directories: support_include,
   dependencies: [allocator_dep, mpjdev_dep, threads_dep],
 )
 test('allocation_jobs',

@@ -91,7 +91,7 @@ static void check_sections(mpjbuf_t *buf)
     const void *blob;
     size_t size;
 
-    for (size_t i = 0; i < sizeof counts / sizeof *counts; i++) {
+    for (size_t i = 0; i < COUNT_OF(counts); i++) {
         ASSERT_OK(mpjbuf_read_section(buf, found, LENGTH, &size));
         REQUIRE(size == counts[i] && !memcmp(found, numbers, size * sizeof *found));
     }

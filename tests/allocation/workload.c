@@ -3,12 +3,12 @@
 
 #include "outcome.h"
 
+#include <count_of.h>
 #include <mpjdev.h>
 #include <poll.h>
 #include <string.h>
 
 #define WORLD MPJDEV_WORLD
-#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 #define TRY(call)             \
     do {                      \
         int result_ = (call); \

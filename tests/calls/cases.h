@@ -72,13 +72,4 @@ static inline bool is_waiting(int source, int tag)
     return found;
 }
 
-/* Also spoils the status, so that the next call has to fill it again. */
-static inline void assert_no_message(mpjdev_status_t *status)
-{
-    ASSERT_EQUAL(status->source, MPJDEV_NO_RANK);
-    ASSERT_EQUAL(status->tag, MPJDEV_ANY_TAG);
-    ASSERT_EQUAL(status->error || status->bytes || status->type || status->count, false);
-    memset(status, 1, sizeof *status);
-}
-
 #endif

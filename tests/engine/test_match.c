@@ -17,7 +17,7 @@ static const struct shape {
 } shapes[] = {{2, 2, 2}, {12, 3, 3}, {100, 4, 8}, {DEEPEST, 2, 3}, {DEEPEST, 30, 60}};
 
 enum {
-    SHAPES = sizeof shapes / sizeof *shapes
+    SHAPES = COUNT_OF(shapes)
 };
 
 static struct match_queue queue;

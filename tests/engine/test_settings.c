@@ -16,7 +16,7 @@ static const struct row {
 } rows[] = {SETTINGS(AS_ROW)};
 
 enum {
-    ROWS = sizeof rows / sizeof *rows
+    ROWS = COUNT_OF(rows)
 };
 
 static int load_with(const char *variable, const char *text)
@@ -85,7 +85,7 @@ TEST(a_bad_number_is_refused_with_its_text)
     const char *const sizes[] = {"-1",   "K",    "1T",           "1KK",
                                  "1.5M", "0x10", "17179869184G", "18446744073709551617"};
 
-    for (size_t i = 0; i < sizeof sizes / sizeof *sizes; i++)
+    for (size_t i = 0; i < COUNT_OF(sizes); i++)
         ASSERT_FAILS(load_with("MPJ_UNEXPECTED_CAP", sizes[i]), MPJ_EINVAL, sizes[i]);
     ASSERT_FAILS(load_with("MPJ_SPIN_US", "1K"), MPJ_EINVAL, "a whole number");
     ASSERT_FAILS(load_with("MPJ_RING_SLOTS", "48"), MPJ_EINVAL, "a power of two");

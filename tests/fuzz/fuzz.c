@@ -12,12 +12,6 @@ enum {
 
 static const char *seed_folder;
 
-void break_off(const char *condition)
-{
-    fprintf(stderr, "not so: %s\nlast error: %s\n", condition, mpj_last_error());
-    abort();
-}
-
 void write_seed(const void *bytes, size_t size)
 {
     static int written;

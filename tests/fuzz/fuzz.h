@@ -3,14 +3,11 @@
 #ifndef TESTS_FUZZ_H
 #define TESTS_FUZZ_H
 
+#include <count_of.h>
+#include <require.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
-
-#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
-#define REQUIRE(condition) ((condition) ? (void)0 : break_off(#condition))
-
-_Noreturn void break_off(const char *condition);
 
 /* Each target defines these two. An input must leak neither memory nor a descriptor. */
 void write_seeds(void);

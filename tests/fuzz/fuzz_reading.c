@@ -140,7 +140,7 @@ static void read_every_way(const uint8_t *bytes, mpjbuf_scan_t sound)
     REQUIRE(mpjbuf_at_end(buf));
 
     size_t total = read_message(buf, read_whole, first);
-    for (size_t i = 0; i < sizeof others / sizeof *others; i++)
+    for (size_t i = 0; i < COUNT_OF(others); i++)
         REQUIRE(read_message(buf, others[i], again) == total && !memcmp(first, again, total));
     mpjbuf_free(buf);
     free(first);

@@ -29,6 +29,7 @@ endif
 fuzzers = []
 foreach name, dep : fuzzed
   fuzzers += executable('fuzz_' + name, 'fuzz_' + name + '.c', 'fuzz.c',
+    include_directories: support_include,
     link_args: '-fsanitize=fuzzer',
     dependencies: [dep, mpjbuf_dep],
     build_by_default: false,

@@ -5,7 +5,6 @@
 
 #include <stdarg.h>
 #include <stdio.h>
-#include <stdlib.h>
 
 enum {
     MOST_RANKS = 11,
@@ -206,7 +205,7 @@ TEST(a_garbled_or_endless_answer_proves_nothing)
         "cmd=mpj_note",
     };
 
-    for (size_t i = 0; i < sizeof lines / sizeof *lines; i++)
+    for (size_t i = 0; i < COUNT_OF(lines); i++)
         ck_assert_msg(!stands_still("1.0", lines[i], 1), "%s", lines[i]);
     ck_assert(stands_still("1.0", "cmd=mpj_note text=x", PMI_MOST_ANSWER_LINES - 1));
     ck_assert(!stands_still("1.0", "cmd=mpj_note text=x", PMI_MOST_ANSWER_LINES));

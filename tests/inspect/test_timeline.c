@@ -36,7 +36,7 @@ TEST(text_is_escaped_and_only_well_formed_characters_pass)
         {"\xf8\x90\x80\x80", "\\ufffd\\ufffd\\ufffd\\ufffd"},
     };
 
-    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
         struct bytes json = {0};
 
         json_escape(&json, cases[i][0], strlen(cases[i][0]));

@@ -1,11 +1,19 @@
-/* Short ways to get a buffer into a known state. */
+/* Short ways to get a buffer into a known state, and memory that shows a stray access. */
 #ifndef TESTS_BUFFERS_H
 #define TESTS_BUFFERS_H
 
 #include <mpjbuf_ext.h>
 #include <suite.h>
+#include <sys/mman.h>
 
-#define LENGTH(array) (sizeof(array) / sizeof *(array))
+/* Any access just outside it faults. `size` is a multiple of any page size. */
+static inline unsigned char *guarded_room(size_t size)
+{
+    unsigned char *pages = mmap(NULL, 3 * size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+
+    ck_assert(pages != MAP_FAILED && mprotect(pages + size, size, PROT_READ | PROT_WRITE) == 0);
+    return pages + size;
+}
 
 static inline mpjbuf_t *writing(mpjbuf_type_t type)
 {

@@ -2,8 +2,6 @@
  * guard page, so a kernel that strays by a byte is killed. */
 #include "buffers.h"
 
-#include <sys/mman.h>
-
 enum {
     ROOM = 1 << 16, /* a multiple of any page size */
     MOST = 4096
@@ -21,14 +19,6 @@ struct layout {
     uint64_t places[MOST];
     uint32_t narrow[MOST];
 };
-
-static unsigned char *guarded_room(void)
-{
-    unsigned char *pages = mmap(NULL, 3 * ROOM, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-
-    ck_assert(pages != MAP_FAILED && mprotect(pages + ROOM, ROOM, PROT_READ | PROT_WRITE) == 0);
-    return pages + ROOM;
-}
 
 /* Where the region's nth element lies. */
 static uint64_t place_of(const struct layout *layout, size_t n)
@@ -67,7 +57,7 @@ static void draw_list(struct layout *layout, uint64_t *seed)
 {
     const mpjbuf_type_t types[] = {MPJBUF_INT32, MPJBUF_UINT32, MPJBUF_INT64, MPJBUF_UINT64};
 
-    layout->index_type = types[random_below(seed, LENGTH(types))];
+    layout->index_type = types[random_below(seed, COUNT_OF(types))];
     layout->length = 1 + random_below(seed, 40);
     layout->count = random_below(seed, 70);
     for (size_t i = 0; i < layout->count; i++)
@@ -130,13 +120,13 @@ LOOP_TEST(regions_and_lists_match_the_model_in_either_order, 4)
     const mpjbuf_type_t types[] = {MPJBUF_BYTE, MPJBUF_INT16, MPJBUF_FLOAT, MPJBUF_DOUBLE,
                                    MPJBUF_DOUBLE_COMPLEX};
     static struct layout layout;
-    unsigned char *room = guarded_room();
+    unsigned char *room = guarded_room(ROOM);
     mpjbuf_t *buf = writing(MPJBUF_BYTE);
     uint64_t seed = (uint64_t)_i;
 
     mpjbuf_set_byte_order(buf, (mpjbuf_byte_order_t)(_i % 2));
     for (int round = 0; round < 3000; round++) {
-        layout.type = types[random_below(&seed, LENGTH(types))];
+        layout.type = types[random_below(&seed, COUNT_OF(types))];
         (_i < 2 ? draw_region : draw_list)(&layout, &seed);
         size_t slack = ROOM - layout.length * mpjbuf_element_size(layout.type);
         compare_with_model(buf, room + (round % 2 ? slack : 0), &layout, &seed);
@@ -161,7 +151,7 @@ TEST(places_outside_the_array_are_refused_even_when_arithmetic_overflows)
     mpjbuf_t *buf = writing(MPJBUF_FLOAT);
     float array[10] = {0};
 
-    for (size_t i = 0; i < LENGTH(cases); i++)
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
         ASSERT_FAILS(mpjbuf_str_gather(buf, array, 10, cases[i].offset, cases[i].dims, 2),
                      MPJ_EBOUNDS, cases[i].words);
     ASSERT_FAILS(mpjbuf_gather(buf, array, 10, (int[]){0, -1}, 2), MPJ_EBOUNDS, "[1] is -1,");
@@ -175,7 +165,7 @@ TEST(places_outside_the_array_are_refused_even_when_arithmetic_overflows)
 
 TEST(copy_bytes_moves_exactly_the_size)
 {
-    unsigned char *end = guarded_room() + ROOM;
+    unsigned char *end = guarded_room(ROOM) + ROOM;
     uint64_t seed = 1;
 
     scramble(end - 200, 200, &seed);

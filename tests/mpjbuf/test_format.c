@@ -62,7 +62,7 @@ TEST(damage_is_refused_with_its_cause)
     unsigned char bytes[sizeof blobs];
     mpjbuf_t *buf;
 
-    for (size_t i = 0; i < LENGTH(cases); i++) {
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
         memcpy(bytes, blobs, sizeof bytes);
         bytes[cases[i].at] = cases[i].value;
         ASSERT_FAILS(mpjbuf_open(bytes, sizeof bytes, &buf), MPJ_EFORMAT, cases[i].words);

@@ -3,7 +3,6 @@
 #include "traffic.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 
 static void assert_exchange_works(int rank)
 {

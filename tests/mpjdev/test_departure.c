@@ -1,8 +1,6 @@
 /* What a rank's finish means for the others. */
 #include "traffic.h"
 
-#include <stdlib.h>
-
 enum {
     UNSENT_TAG = TAG + 1,
     LAST_WORDS = 200

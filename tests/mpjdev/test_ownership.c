@@ -1,8 +1,6 @@
 /* What either end may do with its memory once a call has returned. */
 #include "traffic.h"
 
-#include <stdlib.h>
-
 static const size_t sizes[] = {8, 3 * KIB, 64 * KIB, 3 * MIB, 100, 200 * KIB};
 static const enum holder owners[] = {IN_PLAIN_BUFFER, IN_SHARED_BUFFER};
 

@@ -4,16 +4,6 @@
 /* A status that the library has plainly not filled. */
 static const mpjdev_status_t stale = {9, 9, 9, 9, MPJBUF_FLOAT, 9, {0}};
 
-static void assert_no_message(const mpjdev_status_t *status)
-{
-    ck_assert_int_eq(status->source, MPJDEV_NO_RANK);
-    ck_assert_int_eq(status->tag, MPJDEV_ANY_TAG);
-    ck_assert_int_eq(status->error, MPJ_OK);
-    ck_assert_uint_eq(status->bytes, 0);
-    ck_assert_ptr_null(status->type);
-    ck_assert_uint_eq(status->count, 0);
-}
-
 JOB_TEST(a_wait_leaves_a_null_request_which_can_be_waited_for, 2)
 {
     struct parcel parcel =

@@ -123,7 +123,7 @@ TEST(a_rank_that_aborts_or_breaks_the_protocol_fails_and_is_heard_no_more)
         {memset(endless, 'x', PMI_MAX_LINE), "more than 2048 bytes"},
     };
 
-    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
         start_two_ranks();
         assert_answer_has(0, cases[i][0], cases[i][1]);
         ck_assert_str_eq(say(0, "\ncmd=get_maxes\n"), "");
@@ -143,7 +143,7 @@ TEST(random_requests_from_one_rank_never_disturb_another)
     for (int round = 0; round < 3000; round++) {
         start_two_ranks();
         for (int count = 0; count < 60; count++)
-            say(0, pieces[random_below(&seed, sizeof pieces / sizeof *pieces)]);
+            say(0, pieces[random_below(&seed, COUNT_OF(pieces))]);
         ck_assert_str_eq(say(1, "cmd=get_appnum\n"), "1: cmd=appnum appnum=0\n");
     }
 }

@@ -189,7 +189,7 @@ static struct trial random_trial(enum call_kind kind, int size, uint64_t *seed)
     return trial;
 }
 
-LOOP_TEST(plans_agree_with_the_model, sizeof kinds / sizeof *kinds)
+LOOP_TEST(plans_agree_with_the_model, COUNT_OF(kinds))
 {
     uint64_t seed = (uint64_t)_i;
 
@@ -208,7 +208,7 @@ static struct traffic traffic_of(enum call_kind kind, struct placement placement
     return traffic;
 }
 
-LOOP_TEST(short_collectives_have_logarithmic_depth, sizeof kinds / sizeof *kinds)
+LOOP_TEST(short_collectives_have_logarithmic_depth, COUNT_OF(kinds))
 {
     struct traffic traffic =
         traffic_of(kinds[_i], (struct placement){512, 16}, kinds[_i] != CALL_BARRIER);

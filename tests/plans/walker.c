@@ -1,6 +1,7 @@
 #include "walker.h"
 
 #include <stdlib.h>
+#include <sys/param.h>
 
 struct rank {
     struct team team;
@@ -127,20 +128,15 @@ static bool advance(struct rank *rank)
     return true;
 }
 
-static size_t larger(size_t a, size_t b)
-{
-    return a > b ? a : b;
-}
-
 static void count_and_free(struct rank *rank)
 {
     if (!rank->is_done && !trouble)
         trouble = "the ranks are deadlocked";
     totals->messages += rank->messages;
     totals->bytes += rank->bytes;
-    totals->most_messages = larger(totals->most_messages, rank->messages);
-    totals->most_bytes = larger(totals->most_bytes, rank->bytes);
-    totals->depth = larger(totals->depth, rank->depth);
+    totals->most_messages = MAX(totals->most_messages, rank->messages);
+    totals->most_bytes = MAX(totals->most_bytes, rank->bytes);
+    totals->depth = MAX(totals->depth, rank->depth);
     plan_free(&rank->plan);
     free(rank->depths);
 }

@@ -204,7 +204,7 @@ TEST(a_foreign_launcher_is_refused_with_what_to_use)
                                         "PMI_PORT"};
 
     clearenv();
-    for (size_t i = 0; i < sizeof signs / sizeof *signs; i++) {
+    for (size_t i = 0; i < COUNT_OF(signs); i++) {
         setenv(signs[i], "4", 1);
         ASSERT_FAILS(pmi_open(&pmi, PATIENT_MS), MPJ_ELAUNCHER, signs[i]);
         ck_assert_ptr_nonnull(strstr(mpj_last_error(), "use mpjexec"));

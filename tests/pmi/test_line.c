@@ -33,7 +33,7 @@ TEST(only_a_whole_int_is_a_number)
     int number = 0;
 
     ck_assert(pmi_parse_int("-2147483648", &number));
-    for (size_t i = 0; i < sizeof others / sizeof *others; i++)
+    for (size_t i = 0; i < COUNT_OF(others); i++)
         ck_assert(!pmi_parse_int(others[i], &number));
     ck_assert_int_eq(number, INT32_MIN);
 }
@@ -75,7 +75,7 @@ TEST(random_text_splits_as_a_naive_model_says)
         char text[1024] = "", *end = text;
 
         for (uint64_t count = random_below(&seed, 150); count > 0; count--)
-            end = stpcpy(end, pieces[random_below(&seed, sizeof pieces / sizeof *pieces)]);
+            end = stpcpy(end, pieces[random_below(&seed, COUNT_OF(pieces))]);
         check_against_model(text);
     }
 }

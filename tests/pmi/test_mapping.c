@@ -24,7 +24,7 @@ TEST(a_mapping_that_is_not_understood_puts_every_rank_on_this_host)
                                            "(vector,(0,2,1)",
                                            "(vector,(0,2,99999999999999999999))"};
 
-    for (size_t i = 0; i < sizeof mappings / sizeof *mappings; i++)
+    for (size_t i = 0; i < COUNT_OF(mappings); i++)
         ck_assert_int_eq(pmi_ranks_on_host(mappings[i], 0, 6), 6);
 }
 

@@ -82,7 +82,7 @@ TEST(a_file_as_people_save_it_reads_like_a_clean_one)
         "a\nb\nA\n",
     };
 
-    for (size_t i = 0; i < sizeof files / sizeof *files; i++)
+    for (size_t i = 0; i < COUNT_OF(files); i++)
         ck_assert_str_eq(read_file(files[i]), "a*2 b*1");
     ck_assert_str_eq(read_file(""), "");
 }
@@ -112,7 +112,7 @@ TEST(a_name_that_ssh_or_a_shell_would_act_on_is_refused)
     static const char *const names[] = {"-v",  "-oPort", "[-v]:2", "a;b", "$a",  "a*",
                                         "'a'", ":2",     "[]",     "[a",  "a,b", "a/b"};
 
-    for (size_t i = 0; i < sizeof names / sizeof *names; i++)
+    for (size_t i = 0; i < COUNT_OF(names); i++)
         assert_refused(names[i], "is not a host's name");
 }
 
@@ -185,7 +185,7 @@ TEST(any_text_gives_sound_hosts_or_a_reason)
         struct hostfile_error error = {0};
 
         for (uint64_t left = 1 + random_below(&seed, 10); left; left--)
-            end = stpcpy(end, pieces[random_below(&seed, sizeof pieces / sizeof *pieces)]);
+            end = stpcpy(end, pieces[random_below(&seed, COUNT_OF(pieces))]);
 
         /* At the end of its array, so that a sanitizer sees any read past the end. */
         size_t size = (size_t)(end - text);

@@ -5,8 +5,6 @@
 #include "pacing.h"
 
 #include <poll.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -17,26 +15,6 @@ static const uint8_t *elements_of(const mpjbuf_t *buf)
 
     ASSERT_OK(mpjbuf_bytes(buf, &bytes, &size));
     return (const uint8_t *)bytes + SECTION_HEADER_SIZE;
-}
-
-/* The inode of the memfd under the buffer, or 0 if it lies in private memory. */
-static int memfd_under(const mpjbuf_t *buf)
-{
-    uintptr_t address = (uintptr_t)elements_of(buf);
-    FILE *maps = fopen("/proc/self/maps", "re");
-    unsigned long start, end, inode;
-    char line[512];
-    int found = 0;
-
-    if (!maps)
-        ck_abort_msg("cannot read /proc/self/maps");
-    while (fgets(line, sizeof line, maps))
-        if (strstr(line, "/memfd:") &&
-            sscanf(line, "%lx-%lx %*s %*s %*s %lu", &start, &end, &inode) == 3 &&
-            start <= address && address < end)
-            found = (int)inode;
-    fclose(maps);
-    return found;
 }
 
 /* Rank 0 tells the others which memory is its own. */

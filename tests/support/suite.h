@@ -3,6 +3,8 @@
 #ifndef TESTS_SUITE_H
 #define TESTS_SUITE_H
 
+#include "count_of.h"
+
 #include <check.h>
 #include <mpj_error.h>
 #include <stdint.h>

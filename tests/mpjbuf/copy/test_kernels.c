@@ -1,16 +1,14 @@
 /* Every kernel, at every instruction level of this machine, against a model that copies one byte
  * at a time. Arrays and packed bytes touch guard pages, so a kernel that strays is killed. */
+#include "../buffers.h"
 #include "copy/kernels.h"
 #include "copy/processor.h"
 
 #include <pthread.h>
-#include <suite.h>
-#include <sys/mman.h>
 
 enum {
-    ROOM = 1 << 20,  /* a multiple of any page size */
-    GUARD = 1 << 16, /* likewise */
-    MARGIN = 64,     /* checked on the side that has no guard page */
+    ROOM = 1 << 20, /* a multiple of any page size */
+    MARGIN = 64,    /* checked on the side that has no guard page */
     LEVELS = 2,
     GAPS = 256,
     GAP_ROUNDS = 5000
@@ -31,21 +29,12 @@ static ptrdiff_t either_sign(size_t size)
     return between(0, 3) ? (ptrdiff_t)size : -(ptrdiff_t)size;
 }
 
-static unsigned char *guarded_room(void)
-{
-    unsigned char *pages =
-        mmap(NULL, ROOM + 2 * GUARD, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-
-    ck_assert(pages != MAP_FAILED && mprotect(pages + GUARD, ROOM, PROT_READ | PROT_WRITE) == 0);
-    return pages + GUARD;
-}
-
 static void start(int level)
 {
     mpjb_copy_portable_only = level == 0;
     seed = (uint64_t)level;
-    array_room = guarded_room();
-    packed_room = guarded_room();
+    array_room = guarded_room(ROOM);
+    packed_room = guarded_room(ROOM);
     for (size_t i = 0; i < sizeof noise; i++)
         noise[i] = (unsigned char)between(0, 255);
 }

@@ -48,8 +48,8 @@ TEST(every_java_type_is_read_and_written_alike)
 
     if (!load_sample("all-types.bin"))
         return;
-    assert_reads_as(sample.bytes, sample.size, values, LENGTH(values));
-    assert_written_as(sample.bytes, sample.size, values, LENGTH(values), MPJBUF_BIG_ENDIAN);
+    assert_reads_as(sample.bytes, sample.size, values, COUNT_OF(values));
+    assert_written_as(sample.bytes, sample.size, values, COUNT_OF(values), MPJBUF_BIG_ENDIAN);
 }
 
 TEST(gathered_floats_are_read_and_written_alike)
@@ -85,7 +85,7 @@ TEST(junk_in_padding_and_spare_header_bytes_is_ignored)
                                     {MPJBUF_INT32, 2, (int32_t[]){7, 8}}};
 
     if (load_sample("reused.bin"))
-        assert_reads_as(sample.bytes, sample.size, values, LENGTH(values));
+        assert_reads_as(sample.bytes, sample.size, values, COUNT_OF(values));
 }
 
 TEST(a_serialised_object_is_refused_by_name)

@@ -83,8 +83,8 @@ static const unsigned char blobs[2][43] = {
 
 LOOP_TEST(every_type_of_number_keeps_its_bytes, 2)
 {
-    assert_reads_as(numbers[_i], sizeof *numbers, values, LENGTH(values));
-    assert_written_as(numbers[_i], sizeof *numbers, values, LENGTH(values),
+    assert_reads_as(numbers[_i], sizeof *numbers, values, COUNT_OF(values));
+    assert_written_as(numbers[_i], sizeof *numbers, values, COUNT_OF(values),
                       (mpjbuf_byte_order_t)_i);
 }
 
@@ -139,7 +139,7 @@ LOOP_TEST(a_scan_finds_the_sections_that_a_cut_has_left_whole, 2)
         ck_assert_uint_eq(scan.sections, whole);
         ck_assert_uint_eq(scan.end, end);
     }
-    ck_assert_uint_eq(whole, LENGTH(values));
+    ck_assert_uint_eq(whole, COUNT_OF(values));
 }
 
 TEST(huge_counts_and_lengths_are_refused)
@@ -152,7 +152,7 @@ TEST(huge_counts_and_lengths_are_refused)
     };
     mpjbuf_t *buf;
 
-    for (size_t i = 0; i < LENGTH(claims); i++)
+    for (size_t i = 0; i < COUNT_OF(claims); i++)
         ASSERT_FAILS(mpjbuf_open(claims[i], 16, &buf), MPJ_EFORMAT, "section 0, at byte 0, claims");
 }
 

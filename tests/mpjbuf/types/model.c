@@ -292,7 +292,7 @@ static void draw_element(struct model *model, uint64_t *seed, mpjbuf_type_t elem
     mpjbuf_type_t any[] = {MPJBUF_BYTE, MPJBUF_INT16, MPJBUF_FLOAT, MPJBUF_DOUBLE,
                            MPJBUF_FLOAT_COMPLEX};
 
-    model->type = element ? element : any[random_below(seed, LENGTH(any))];
+    model->type = element ? element : any[random_below(seed, COUNT_OF(any))];
     add_entry(model, 0, model->type);
     model->upper = model->true_upper;
 }

@@ -52,7 +52,7 @@ static void for_random_types(int seed, void (*check)(void))
     trial.room = pages + ROOM;
     trial.seed = (uint64_t)seed + 1;
     for (int i = 0; i < ROUNDS; i++) {
-        trial.model = model_draw(&trial.seed, (int)below(5), leaves[below(LENGTH(leaves))]);
+        trial.model = model_draw(&trial.seed, (int)below(5), leaves[below(COUNT_OF(leaves))]);
         trial.length = 1 + below(trial.model->size < 64 && below(4) == 0 ? MOST_ITEMS : 9);
         if (labs(trial.model->upper - trial.model->lower) > 1000)
             trial.length = 1 + trial.length % 9;

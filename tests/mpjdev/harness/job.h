@@ -16,7 +16,6 @@
 #include <stdbool.h>
 
 #define WORLD MPJDEV_WORLD
-#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 
 #ifndef __has_feature
 #define __has_feature(feature) 0

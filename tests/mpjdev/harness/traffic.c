@@ -1,6 +1,7 @@
 /* What the mpjdev suites send. Nothing here makes a system call for an assertion that holds. */
 #include "traffic.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 enum {
@@ -186,6 +187,35 @@ int receive_int(int source, int tag)
 
     ASSERT_OK(mpjdev_recv_array(WORLD, &value, 1, MPJBUF_INT32, source, tag, NULL));
     return value;
+}
+
+void assert_no_message(mpjdev_status_t *status)
+{
+    ASSERT_EQUAL(status->source, MPJDEV_NO_RANK);
+    ASSERT_EQUAL(status->tag, MPJDEV_ANY_TAG);
+    ASSERT_EQUAL(status->error || status->bytes || status->type || status->count, false);
+    memset(status, 1, sizeof *status);
+}
+
+int memfd_under(const mpjbuf_t *buf)
+{
+    FILE *maps = fopen("/proc/self/maps", "re");
+    unsigned long start, end, inode;
+    const void *bytes;
+    size_t size;
+    char line[512];
+    int found = 0;
+
+    if (!maps)
+        ck_abort_msg("cannot read /proc/self/maps");
+    ASSERT_OK(mpjbuf_bytes(buf, &bytes, &size));
+    while (fgets(line, sizeof line, maps))
+        if (strstr(line, "/memfd:") &&
+            sscanf(line, "%lx-%lx %*s %*s %*s %lu", &start, &end, &inode) == 3 &&
+            (uintptr_t)bytes - start < end - start)
+            found = (int)inode;
+    fclose(maps);
+    return found;
 }
 
 void nudge(int dest)

@@ -63,6 +63,12 @@ void receive_payload(size_t size, size_t seed, int source, int tag);
 void send_int(int value, int dest, int tag);
 int receive_int(int source, int tag);
 
+/* Also spoils the status, so that the next call has to fill it again. */
+void assert_no_message(mpjdev_status_t *status);
+
+/* The inode of the memfd under a frozen buffer, or 0 if it lies in private memory. */
+int memfd_under(const mpjbuf_t *buf);
+
 /* A message with a tag of its own. Once it is in, so is all that its sender sent before it. */
 void nudge(int dest);
 void await_nudge(int source);
