@@ -276,6 +276,17 @@ static APART int str_gather_items(mpjbuf_t *buf, const void *src, size_t src_len
                  : append_items(buf, &chosen.items, src, chosen.elements);
 }
 
+/* Growing moves the bytes, and an allocator aligns them for elements but not for every item. */
+static APART int make_room_in_place(mpjbuf_t *buf, size_t count, mpjbuf_type_t type)
+{
+    int error = mpjb_type_check_in_place(type, count, buf->bytes + buf->size);
+
+    if (error || has_room_for(buf, count * type->elements))
+        return error;
+    error = mpjb_writer_make_room_for(buf, count * type->elements);
+    return error ? error : mpjb_type_check_in_place(type, count, buf->bytes + buf->size);
+}
+
 /* ---- The calls, for either kind of type ---- */
 
 int mpjbuf_write_as(mpjbuf_t *buf, const void *src, size_t count, mpjbuf_type_t type)
@@ -343,7 +354,7 @@ int mpjbuf_reserve_as(mpjbuf_t *buf, size_t count, mpjbuf_type_t type, void **sp
 
     int error = check_type(buf, type_element(type));
     if (!error && type_is_derived(type)) {
-        error = mpjb_type_check_in_place(type, count, buf->bytes + buf->size);
+        error = make_room_in_place(buf, count, type);
         count *= type->elements;
     }
     if (!error)

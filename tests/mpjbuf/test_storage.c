@@ -189,3 +189,39 @@ TEST(another_thread_may_hold_storage_while_the_buffer_is_rewritten)
     }
     mpjbuf_free(buf);
 }
+
+/* Each piece starts 8 bytes further into a cache line than the last. */
+static void *allocate_askew(void *context, size_t *capacity)
+{
+    static _Alignas(64) unsigned char pieces[2][1024];
+    size_t next = (*(size_t *)context)++;
+
+    ck_assert(next < COUNT_OF(pieces) && *capacity <= 1000);
+    return pieces[next] + 8 * (next + 1);
+}
+
+static void release_nothing(void *context, void *memory, size_t capacity)
+{
+    (void)context, (void)memory, (void)capacity;
+}
+
+TEST(a_reserve_is_refused_if_growth_would_misalign_it)
+{
+    size_t allocated = 0;
+    mpjbuf_type_t bytes, wide;
+    mpjbuf_t *buf;
+    void *space;
+
+    ASSERT_OK(mpjbuf_type_contiguous(16, MPJBUF_BYTE, &bytes));
+    ASSERT_OK(mpjbuf_type_opaque(bytes, 16, &wide));
+    ASSERT_OK(mpjbuf_new_with(&(mpjbuf_allocator_t){allocate_askew, release_nothing, &allocated},
+                              64, &buf));
+    ASSERT_OK(mpjbuf_put_section_header(buf, wide));
+    ASSERT_OK(mpjbuf_reserve_as(buf, 1, wide, &space));
+    ck_assert_uint_eq((uintptr_t)space % 16, 0);
+    ASSERT_FAILS(mpjbuf_reserve_as(buf, 10, wide, &space), MPJ_ESTATE, "not aligned to 16 bytes");
+    ck_assert_ptr_null(space);
+    mpjbuf_free(buf);
+    mpjbuf_type_free(wide);
+    mpjbuf_type_free(bytes);
+}
