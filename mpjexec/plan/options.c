@@ -62,6 +62,7 @@ static const struct option long_options[] = {
 static _Noreturn void print_and_exit(const char *text)
 {
     fputs(text, stdout);
+    must(fflush(stdout), "print");
     exit(EXIT_SUCCESS);
 }
 

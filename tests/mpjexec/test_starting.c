@@ -123,3 +123,9 @@ TEST(every_core_is_used_before_a_second_hardware_thread)
     ck_assert_uint_eq(binding_order(&allowed, neighbours_share_a_core, order), 5);
     ck_assert_mem_eq(order, expected, sizeof expected);
 }
+
+TEST(text_that_cannot_be_printed_is_a_failure)
+{
+    expect("$MPJEXEC --version >/dev/full", 1, "",
+           "mpjexec: cannot print: No space left on device\n");
+}
