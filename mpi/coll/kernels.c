@@ -1,3 +1,4 @@
+/* One function for each operation and datatype, from one list. */
 #include "coll/kernels.h"
 
 #define PAIR_OF(value_type, index_type) \

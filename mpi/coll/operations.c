@@ -1,3 +1,5 @@
+/* Says which predefined operation applies to which datatype, and binds a program's own to a call.
+ */
 #include "coll/operations.h"
 
 #include "coll/kernels.h"

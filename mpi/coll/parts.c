@@ -1,3 +1,4 @@
+/* Invariant: every count and datatype is checked before mpjdev sees any of them. */
 #include "coll/parts.h"
 
 #include <stdlib.h>

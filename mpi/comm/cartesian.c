@@ -57,8 +57,8 @@ static int check_grid(const comm_t *parent, int count, const int *dims, const in
 
     if (count < 0 || count > INT_MAX / 2)
         return mpj_fail(MPI_ERR_DIMS, "a grid cannot have %d dimensions", count);
-    if ((result = check_ints(count, dims, "dimensions")) ||
-        (result = check_ints(count, periods, "periods")))
+    if ((result = check_list(count, dims, "dimensions")) ||
+        (result = check_list(count, periods, "periods")))
         return result;
     *size = 1;
     for (int i = 0; i < count; i++) {
@@ -126,7 +126,7 @@ CALL(MPI_Cart_sub, MPI_Comm handle, const int remains[], MPI_Comm *made)
 
     if (!(result = parent_find(handle, ANY_COMM, made, &parent)) &&
         !(result = topology_find(handle, MPI_CART, &parent)) &&
-        !(result = check_ints(parent->topology->dims.count, remains, "remaining dimensions")))
+        !(result = check_list(parent->topology->dims.count, remains, "remaining dimensions")))
         result = make_subgrid(parent, remains, made);
     return OUTCOME(handle, result);
 }
@@ -150,7 +150,7 @@ static int answer_coordinates(struct ints dims, int rank, int room, int *coords)
         return mpj_fail(MPI_ERR_ARG, "the grid has %d dimensions, but there is room for %d",
                         dims.count, room);
 
-    int result = check_ints(dims.count, coords, "coordinates");
+    int result = check_list(dims.count, coords, "coordinates");
     for (int i = 0; i < dims.count && !result; i++)
         coords[i] = coordinate_of(dims, rank, i);
     return result;
@@ -210,7 +210,7 @@ CALL(MPI_Cart_rank, MPI_Comm handle, const int coords[], int *rank)
     int result;
 
     if (!(result = topology_find(handle, MPI_CART, &comm)) &&
-        !(result = check_ints(comm->topology->dims.count, coords, "coordinates")))
+        !(result = check_list(comm->topology->dims.count, coords, "coordinates")))
         result = answer_rank(comm->topology, coords, rank);
     return OUTCOME(handle, result);
 }

@@ -84,7 +84,7 @@ static int create_dims(int size, int count, int *dims)
     if (size <= 0 || count < 0)
         return mpj_fail(count < 0 ? MPI_ERR_DIMS : MPI_ERR_ARG,
                         "a grid cannot have %d ranks in %d dimensions", size, count);
-    if (check_ints(count, dims, "dimensions"))
+    if (check_list(count, dims, "dimensions"))
         return MPI_ERR_ARG;
     for (int i = 0; i < count; i++) {
         if (dims[i] < 0 || (dims[i] && rest % dims[i]))

@@ -164,7 +164,7 @@ static int check_given(const comm_t *parent, const struct given_edges *given)
     int result, total = 0;
 
     if ((result = check_ranks(given->count, given->sources, parent->size, "sources")) ||
-        (result = check_ints(given->count, given->degrees, "degrees")))
+        (result = check_list(given->count, given->degrees, "degrees")))
         return result;
     for (int i = 0; i < given->count; i++)
         if (given->degrees[i] < 0 || __builtin_add_overflow(total, given->degrees[i], &total))

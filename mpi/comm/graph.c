@@ -15,7 +15,7 @@ static struct ints neighbors_of(const struct topology *graph, int node)
 
 static int check_graph(const comm_t *parent, int nodes, const int *index, const int *edges)
 {
-    if (check_ints(nodes, index, "nodes"))
+    if (check_list(nodes, index, "nodes"))
         return MPI_ERR_ARG;
     if (nodes > parent->size)
         return mpj_fail(MPI_ERR_ARG, "the graph has %d nodes, but the communicator has %d ranks",

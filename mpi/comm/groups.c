@@ -1,3 +1,4 @@
+/* The calls on groups. None communicates. */
 #include "comm/groups.h"
 
 #include <pthread.h>
@@ -55,13 +56,6 @@ CALL(MPI_Group_free, MPI_Group *handle)
 
 /* ---- Asking ---- */
 
-static int check_list(int count, const void *list)
-{
-    if (count < 0)
-        return mpj_fail(MPI_ERR_ARG, "the number of ranks is %d, but must be 0 or more", count);
-    return count ? check_pointer(list, "ranks") : MPI_SUCCESS;
-}
-
 static int or_undefined(int rank)
 {
     return rank == MPJDEV_NO_RANK ? MPI_UNDEFINED : rank;
@@ -114,7 +108,8 @@ CALL(MPI_Group_translate_ranks, MPI_Group first, int count, const int ranks[], M
     int result, found;
 
     if ((result = group_find(first, &from)) || (result = group_find(second, &to)) ||
-        (result = check_list(count, ranks)) || (result = check_list(count, translated)))
+        (result = check_list(count, ranks, "ranks")) ||
+        (result = check_list(count, translated, "ranks")))
         return PLAIN_OUTCOME(result);
     for (int i = 0; i < count; i++) {
         if ((result = mpjdev_group_translate(from, &ranks[i], 1, to, &found)))
@@ -132,7 +127,7 @@ static int by_ranks(__typeof__(mpjdev_group_include) *choose, MPI_Group handle, 
     mpjdev_group_t group, chosen;
     int result;
 
-    if ((result = group_find(handle, &group)) || (result = check_list(count, ranks)))
+    if ((result = group_find(handle, &group)) || (result = check_list(count, ranks, "ranks")))
         return result;
     return group_give(blaming(MPI_ERR_RANK, choose(group, ranks, (size_t)count, &chosen)), &chosen,
                       made);
@@ -156,7 +151,7 @@ static int by_ranges(__typeof__(mpjdev_group_include_ranges) *choose, MPI_Group 
     mpjdev_group_t group, chosen;
     int result, error_class = MPI_ERR_RANK;
 
-    if ((result = group_find(handle, &group)) || (result = check_list(count, ranges)))
+    if ((result = group_find(handle, &group)) || (result = check_list(count, ranges, "ranks")))
         return result;
     for (int i = 0; i < count; i++)
         if (!ranges[i][2] || ((long)ranges[i][1] - ranges[i][0]) * ranges[i][2] < 0)

@@ -38,12 +38,6 @@ int check_hints(MPI_Info info)
     return mpj_fail(MPI_ERR_INFO, "the handle %p is no info", (void *)info);
 }
 
-static int check_tag(int tag)
-{
-    return tag >= 0 ? MPI_SUCCESS
-                    : mpj_fail(MPI_ERR_TAG, "the tag is %d, but must be 0 or more", tag);
-}
-
 CALL(MPI_Comm_free, MPI_Comm *handle)
 {
     comm_t *comm;

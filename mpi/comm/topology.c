@@ -1,3 +1,4 @@
+/* Invariant: a topology is one block, with its lists behind it. */
 #include "comm/topology.h"
 
 #include <stdlib.h>
@@ -79,16 +80,9 @@ CALL(MPI_Topo_test, MPI_Comm handle, int *kind)
 
 /* ---- Lists ---- */
 
-int check_ints(int count, const int *list, const char *name)
-{
-    if (count < 0)
-        return mpj_fail(MPI_ERR_ARG, "the number of %s is %d, but must be 0 or more", name, count);
-    return count ? check_pointer(list, name) : MPI_SUCCESS;
-}
-
 int check_ranks(int count, const int *ranks, int size, const char *name)
 {
-    int result = check_ints(count, ranks, name);
+    int result = check_list(count, ranks, name);
 
     for (int i = 0; i < count && !result; i++)
         if (ranks[i] < 0 || ranks[i] >= size)
@@ -106,7 +100,7 @@ void ints_fill(struct ints to, const int *from)
 int ints_answer(struct ints from, int room, int *to, const char *name)
 {
     struct ints wanted = {room < from.count ? room : from.count, to};
-    int result = check_ints(wanted.count, to, name);
+    int result = check_list(wanted.count, to, name);
 
     if (!result)
         ints_fill(wanted, from.at);

@@ -56,10 +56,7 @@ static inline int topology_rank(const comm_t *parent, int size)
 
 /* ---- Lists ---- */
 
-/* MPI_ERR_ARG unless `count` is 0 or more, and there is a list for it. */
-int check_ints(int count, const int *list, const char *name);
-
-/* The same, and MPI_ERR_RANK unless each is below `size`. */
+/* check_list, and MPI_ERR_RANK unless each is below `size`. */
 int check_ranks(int count, const int *ranks, int size, const char *name);
 
 void ints_fill(struct ints to, const int *from);

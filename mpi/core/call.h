@@ -69,15 +69,28 @@ ALWAYS_INLINE int outcome_of(MPI_Comm comm, int result, const char *function)
 #define OUTCOME(comm, result) outcome_of(comm, result, __func__)
 #define PLAIN_OUTCOME(result) OUTCOME(MPI_COMM_NULL, result)
 
+enum {
+    LOWEST_ADDRESS = 4096
+};
+
 /* Whether a handle is an object's address, and not one of the standard's constants. */
 static inline bool handle_is_address(const void *handle)
 {
-    return (uintptr_t)handle >= 4096;
+    return (uintptr_t)handle >= LOWEST_ADDRESS;
 }
 
 /* ---- Checks that many calls share ---- */
 
-/* Between MPI_Init and MPI_Finalize. */
+enum job_stage {
+    NOT_STARTED,
+    RUNNING,
+    FINISHED
+};
+
+/* Only MPI_Init and MPI_Finalize change it. */
+extern HIDDEN _Atomic enum job_stage job_stage;
+
+/* Between those two. */
 int check_running(void);
 
 static inline int check_pointer(const void *pointer, const char *name)
@@ -92,6 +105,15 @@ static inline int check_count(MPI_Count count)
                               : mpj_fail(MPI_ERR_COUNT, "the count is %lld, but must be 0 or more",
                                          (long long)count);
 }
+
+ALWAYS_INLINE int check_tag(int tag)
+{
+    return LIKELY(tag >= 0) ? MPI_SUCCESS
+                            : mpj_fail(MPI_ERR_TAG, "the tag is %d, but must be 0 or more", tag);
+}
+
+/* MPI_ERR_ARG unless `count` is 0 or more, and there is a list for it. */
+int check_list(int count, const void *list, const char *name);
 
 /* Stores an answer through a pointer of the caller's, and yields a result. */
 #define ANSWER(pointer, value) \

@@ -18,7 +18,7 @@ comm_t comm_self = {.handle = MPI_COMM_SELF,
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static comm_t *newest;
 
-void comm_adopt(comm_t *comm, mpjdev_comm_t dev)
+static void adopt(comm_t *comm, mpjdev_comm_t dev)
 {
     int remote_size = mpjdev_remote_size(dev);
 
@@ -33,8 +33,8 @@ void comm_adopt(comm_t *comm, mpjdev_comm_t dev)
 
 void comms_start(void)
 {
-    comm_adopt(&comm_world, MPJDEV_WORLD);
-    comm_adopt(&comm_self, MPJDEV_SELF);
+    adopt(&comm_world, MPJDEV_WORLD);
+    adopt(&comm_self, MPJDEV_SELF);
 }
 
 void comms_stop(void)
@@ -67,8 +67,7 @@ int comm_new(const comm_t *parent, mpjdev_comm_t dev, MPI_Comm *made)
                      .attributes = {OWNER_COMM, comm, NULL},
                      .references = 1,
                      .link = &newest};
-    if (dev)
-        comm_adopt(comm, dev);
+    adopt(comm, dev);
 
     pthread_mutex_lock(&lock);
     comm->next = newest;

@@ -61,9 +61,8 @@ ALWAYS_INLINE int comm_find(MPI_Comm handle, comm_t **comm)
 }
 
 /* Makes a communicator with the error handler of `parent`. Its address is its handle. It takes
- * `dev`, even if it fails. If that is MPJDEV_COMM_NULL, it is unusable until comm_adopt. */
+ * `dev`, even if it fails. */
 int comm_new(const comm_t *parent, mpjdev_comm_t dev, MPI_Comm *made);
-void comm_adopt(comm_t *comm, mpjdev_comm_t dev);
 
 /* Deletes the attributes and, unless a callback fails, drops the user's reference. */
 int comm_destroy(comm_t *comm);

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 enum {
-    FIRST_NUMBER = 4096 /* a handle below it is its own number */
+    FIRST_NUMBER = LOWEST_ADDRESS /* a handle below it is its own number */
 };
 
 struct numbered {

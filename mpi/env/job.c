@@ -5,21 +5,8 @@
 
 #include <pthread.h>
 
-static _Atomic enum {
-    NOT_STARTED,
-    RUNNING,
-    FINISHED
-} stage;
 static int thread_level;
 static pthread_t main_thread;
-
-int check_running(void)
-{
-    if (stage == RUNNING)
-        return MPI_SUCCESS;
-    return mpj_fail(MPI_ERR_OTHER, stage == FINISHED ? "MPI_Finalize has been called"
-                                                     : "MPI_Init has not been called");
-}
 
 /* Every level is the same library, so it provides the lowest that is enough. */
 static int level_for(int required)
@@ -35,14 +22,14 @@ static int start(int required)
 {
     int result;
 
-    if (stage != NOT_STARTED)
+    if (job_stage != NOT_STARTED)
         return mpj_fail(MPI_ERR_OTHER, "MPI has been initialized before");
     if ((result = mpjdev_init()) || (result = types_start()) || (result = generalized_start()))
         return result;
     comms_start();
     thread_level = level_for(required);
     main_thread = pthread_self();
-    stage = RUNNING;
+    job_stage = RUNNING;
     return MPI_SUCCESS;
 }
 
@@ -59,7 +46,7 @@ static int finish(void)
     __attribute__((unused)) int ignored = mpjdev_barrier(MPJDEV_WORLD);
     types_stop();
     comms_stop();
-    stage = FINISHED;
+    job_stage = FINISHED;
     return mpjdev_finish();
 }
 
@@ -92,12 +79,12 @@ CALL(MPI_Abort, MPI_Comm comm, int code)
 
 CALL(MPI_Initialized, int *flag)
 {
-    return PLAIN_OUTCOME(ANSWER(flag, stage != NOT_STARTED));
+    return PLAIN_OUTCOME(ANSWER(flag, job_stage != NOT_STARTED));
 }
 
 CALL(MPI_Finalized, int *flag)
 {
-    return PLAIN_OUTCOME(ANSWER(flag, stage == FINISHED));
+    return PLAIN_OUTCOME(ANSWER(flag, job_stage == FINISHED));
 }
 
 CALL(MPI_Query_thread, int *provided)

@@ -30,7 +30,7 @@ ALWAYS_INLINE int check_envelope(enum mode mode, const comm_t *comm, int peer, i
         return mpj_fail(MPI_ERR_RANK, "the %s is rank %d, but the communicator has ranks 0 to %d",
                         mode == RECEIVE ? "source" : "destination", peer, comm->peers - 1);
     if (UNLIKELY(tag < 0) && (mode != RECEIVE || tag != MPI_ANY_TAG))
-        return mpj_fail(MPI_ERR_TAG, "the tag is %d, but must be 0 or more", tag);
+        return check_tag(tag);
     return MPI_SUCCESS;
 }
 
