@@ -36,9 +36,12 @@
         INTEGERS, numbers, count, MPI_SUCCESS \
     }
 
+#define ARGUMENTS(...)                \
+    (struct argument[]){__VA_ARGS__}, \
+        sizeof((struct argument[]){__VA_ARGS__}) / sizeof(struct argument)
 #define MAKE(made, combiner, types, type_count, ...) \
-    PLAIN_OUTCOME(                                   \
-        type_make(&(struct construction){combiner, types, type_count, {__VA_ARGS__}}, made))
+    PLAIN_OUTCOME(type_make(                         \
+        &(struct construction){combiner, types, type_count, ARGUMENTS(__VA_ARGS__)}, made))
 
 COUNTED_CALL(MPI_Type_contiguous, count_t count, MPI_Datatype old, MPI_Datatype *made)
 {

@@ -21,11 +21,14 @@ void type_init(type_t *type, MPI_Datatype handle, mpjbuf_type_t layout, MPI_Data
 {
     ptrdiff_t lowest;
 
-    *type = (type_t){.layout = layout,
-                     .basic = basic,
-                     .handle = handle,
-                     .attributes = {OWNER_TYPE, handle, NULL},
-                     .references = 1};
+    type->wire = type->opaque = NULL;
+    type->layout = layout;
+    type->basic = basic;
+    type->handle = handle;
+    type->recipe = NULL;
+    type->attributes = (struct attributes){OWNER_TYPE, handle, NULL};
+    type->name[0] = '\0';
+    atomic_init(&type->references, 1);
     mpjbuf_type_size(layout, &type->size);
     mpjbuf_type_bounds(layout, NULL, &type->extent);
     mpjbuf_type_true_bounds(layout, &lowest, NULL);
@@ -45,18 +48,21 @@ static MPI_Datatype basic_of(const struct recipe *recipe)
 
 int type_make(const struct construction *construction, MPI_Datatype *made)
 {
-    struct recipe *recipe;
     mpjbuf_type_t layout;
     int result = check_pointer(made, "new datatype");
 
-    if (result || (result = recipe_new(construction, &recipe)))
+    if (result || (result = construction_check(construction)))
         return result;
 
-    type_t *type = malloc(sizeof *type);
-    result = type ? recipe_build(recipe, &layout) : fail_for_memory("a datatype");
-    if (result) {
+    type_t *type = malloc(sizeof *type + recipe_size(construction));
+    if (!type)
+        return fail_for_memory("a datatype");
+
+    struct recipe *recipe = (struct recipe *)(type + 1);
+    recipe_record(construction, recipe);
+    if ((result = recipe_build(recipe, &layout))) {
+        recipe_release(recipe);
         free(type);
-        recipe_free(recipe);
         return result;
     }
     type_init(type, type, layout, basic_of(recipe));
@@ -72,14 +78,18 @@ int type_commit(type_t *type)
 
     if (type->wire)
         return MPI_SUCCESS;
-    if ((result = mpjbuf_type_layout(type->layout, 1, &item)) ||
-        (result = mpjbuf_type_opaque(type->layout, 0, &type->opaque)))
+    if ((result = mpjbuf_type_layout(type->layout, 1, &item)))
         return result;
 
     bool is_dense = item.contiguous && !item.first_byte && item.extent == (ptrdiff_t)item.size;
     type->unit = is_dense ? item.size : 1;
-    type->wire = is_dense ? MPJBUF_PACKED : type->opaque;
-    return MPI_SUCCESS;
+    if (is_dense)
+        type->wire = MPJBUF_PACKED;
+    else if (item.element == MPJBUF_PACKED)
+        type->wire = type->layout;
+    else if (!(result = mpjbuf_type_opaque(type->layout, 0, &type->opaque)))
+        type->wire = type->opaque;
+    return result;
 }
 
 void type_drop_layouts(type_t *type)
@@ -106,7 +116,7 @@ int type_release(type_t *type)
     if (result)
         return result;
     type_drop_layouts(type);
-    recipe_free(type->recipe);
+    recipe_release(type->recipe);
     free(type); /* NOLINT(clang-analyzer-unix.Malloc): no predefined type has a recipe */
     return MPI_SUCCESS;
 }

@@ -13,19 +13,20 @@
 
 struct MPI_ABI_Datatype {
     /* One item moves as `unit` items of `wire`. That is MPJBUF_PACKED if items lie end to end from
-     * their address, and else is `opaque`, with a unit of 1. NULL until it is committed. */
+     * their address, and else has the same items as MPJBUF_PACKED elements, with a unit of 1. NULL
+     * until it is committed. */
     mpjbuf_type_t wire;
     size_t unit;
 
     mpjbuf_type_t layout; /* with the true element types; one that mpjbuf lacks is opaque */
-    mpjbuf_type_t opaque; /* the same items, as MPJBUF_PACKED elements; set by commit */
+    mpjbuf_type_t opaque; /* the wire type, if commit had to make one */
     size_t size;
     ptrdiff_t extent;
     bool fits_bottom;   /* it is empty, or its displacements can be addresses */
     MPI_Datatype basic; /* the predefined type that it is all made of, or MPI_DATATYPE_NULL */
 
     MPI_Datatype handle;
-    struct recipe *recipe; /* NULL if it is predefined */
+    struct recipe *recipe; /* behind it, in its allocation; NULL if it is predefined */
     struct attributes attributes;
     char name[MPI_MAX_OBJECT_NAME];
     atomic_size_t references;

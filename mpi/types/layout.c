@@ -4,6 +4,10 @@
 
 #include <stdlib.h>
 
+enum {
+    FEW_FIELDS = 8
+};
+
 static const ptrdiff_t *offsets(const struct recipe *recipe, size_t argument)
 {
     return recipe->arguments[argument].numbers;
@@ -21,7 +25,10 @@ static mpjbuf_type_t old_layout(const struct recipe *recipe, size_t i)
 
 static int build_struct(const struct recipe *recipe, mpjbuf_type_t *layout)
 {
-    mpjbuf_type_t *fields = calloc(recipe->type_count + 1, sizeof *fields);
+    mpjbuf_type_t few[FEW_FIELDS] = {0};
+    mpjbuf_type_t *fields = recipe->type_count <= FEW_FIELDS
+                                ? few
+                                : reallocarray(NULL, recipe->type_count, sizeof *fields);
 
     if (!fields)
         return fail_for_memory("a struct's fields");
@@ -30,7 +37,8 @@ static int build_struct(const struct recipe *recipe, mpjbuf_type_t *layout)
 
     int result = mpjbuf_type_struct(recipe->type_count, lengths(recipe, 1), offsets(recipe, 2),
                                     fields, layout);
-    free(fields);
+    if (fields != few)
+        free(fields);
     return result;
 }
 

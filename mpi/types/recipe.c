@@ -1,8 +1,6 @@
 /* Records a constructor's arguments, and gives them back. */
 #include "types/recipe.h"
 
-#include <stdlib.h>
-
 static MPI_Count number_at(const struct argument *argument, MPI_Count i)
 {
     if (argument->kind == INTEGERS)
@@ -12,24 +10,36 @@ static MPI_Count number_at(const struct argument *argument, MPI_Count i)
     return ((const MPI_Count *)argument->numbers)[i];
 }
 
+/* With no early exit, so that it is a vector loop. */
+static bool has_negative(const struct argument *argument)
+{
+    MPI_Count bits = 0;
+
+    for (MPI_Count i = 0; i < argument->count; i++)
+        bits |= number_at(argument, i);
+    return bits < 0;
+}
+
 static int check_argument(const struct argument *argument, size_t position)
 {
+    MPI_Count i = 0;
+
     if (argument->count && !argument->numbers)
         return mpj_fail(MPI_ERR_ARG, "argument %zu is NULL", position);
-    for (MPI_Count i = 0; argument->if_negative && i < argument->count; i++)
-        if (number_at(argument, i) < 0)
-            return mpj_fail(argument->if_negative,
-                            "argument %zu has %lld, but must not be negative", position,
-                            (long long)number_at(argument, i));
-    return MPI_SUCCESS;
+    if (!argument->if_negative || !has_negative(argument))
+        return MPI_SUCCESS;
+    while (number_at(argument, i) >= 0)
+        i++;
+    return mpj_fail(argument->if_negative, "argument %zu has %lld, but must not be negative",
+                    position, (long long)number_at(argument, i));
 }
 
 /* In order, since an array's length is an argument before it. */
-static int check_construction(const struct construction *construction)
+int construction_check(const struct construction *construction)
 {
     int result = check_running();
 
-    for (size_t i = 0; i < MOST_ARGUMENTS && !result; i++)
+    for (size_t i = 0; i < construction->argument_count && !result; i++)
         result = check_argument(&construction->arguments[i], i + 1);
     if (!result && construction->type_count)
         result = check_pointer(construction->types, "datatypes");
@@ -38,17 +48,27 @@ static int check_construction(const struct construction *construction)
     return result;
 }
 
-static void record(const struct construction *construction, struct recipe *recipe)
+size_t recipe_size(const struct construction *construction)
+{
+    size_t size = sizeof(struct recipe) + (size_t)construction->type_count * sizeof(MPI_Datatype);
+
+    for (size_t i = 0; i < construction->argument_count; i++)
+        size += (size_t)construction->arguments[i].count * sizeof(ptrdiff_t);
+    return size;
+}
+
+void recipe_record(const struct construction *construction, struct recipe *recipe)
 {
     ptrdiff_t *next = (ptrdiff_t *)(recipe + 1);
 
-    for (size_t i = 0; i < MOST_ARGUMENTS; i++) {
-        const struct argument *argument = &construction->arguments[i];
+    for (size_t i = 0; i < construction->argument_count; i++) {
+        const struct argument argument = construction->arguments[i];
 
-        recipe->arguments[i] = (struct ingredient){argument->kind, next, (size_t)argument->count};
-        for (MPI_Count j = 0; j < argument->count; j++)
-            *next++ = (ptrdiff_t)number_at(argument, j);
+        recipe->arguments[i] = (struct ingredient){argument.kind, next, (size_t)argument.count};
+        for (MPI_Count j = 0; j < argument.count; j++)
+            *next++ = (ptrdiff_t)number_at(&argument, j);
     }
+    recipe->argument_count = construction->argument_count;
     recipe->combiner = construction->combiner;
     recipe->types = (MPI_Datatype *)next;
     recipe->type_count = (size_t)construction->type_count;
@@ -56,27 +76,10 @@ static void record(const struct construction *construction, struct recipe *recip
         type_retain(type_object(recipe->types[i] = construction->types[i]));
 }
 
-int recipe_new(const struct construction *construction, struct recipe **recipe)
-{
-    size_t size = sizeof **recipe + (size_t)construction->type_count * sizeof(MPI_Datatype);
-    int result = check_construction(construction);
-
-    if (result)
-        return result;
-    for (size_t i = 0; i < MOST_ARGUMENTS; i++)
-        size += (size_t)construction->arguments[i].count * sizeof(ptrdiff_t);
-    *recipe = malloc(size);
-    if (!*recipe)
-        return fail_for_memory("a datatype's arguments");
-    record(construction, *recipe);
-    return MPI_SUCCESS;
-}
-
-void recipe_free(struct recipe *recipe)
+void recipe_release(const struct recipe *recipe)
 {
     for (size_t i = 0; i < recipe->type_count; i++)
         type_release(type_object(recipe->types[i]));
-    free(recipe);
 }
 
 /* ---- Decoding ---- */
@@ -97,7 +100,7 @@ static int envelope_of(MPI_Datatype handle, bool is_large, struct envelope *enve
     if (result || !recipe)
         return result;
     *envelope = (struct envelope){recipe->combiner, {0}, (MPI_Count)recipe->type_count, recipe};
-    for (size_t i = 0; i < MOST_ARGUMENTS; i++)
+    for (size_t i = 0; i < recipe->argument_count; i++)
         envelope->numbers[recipe->arguments[i].kind] += (MPI_Count)recipe->arguments[i].count;
     if (envelope->numbers[LARGE_NUMBERS] && !is_large)
         return mpj_fail(MPI_ERR_TYPE, "a _c call made the datatype, so only one can decode it");
@@ -116,7 +119,7 @@ static void give_contents(const struct recipe *recipe, int *integers, MPI_Aint *
                           MPI_Count *counts, MPI_Datatype *types)
 {
     for (const struct ingredient *next = recipe->arguments;
-         next < recipe->arguments + MOST_ARGUMENTS; next++) {
+         next < recipe->arguments + recipe->argument_count; next++) {
         for (size_t i = 0; i < next->count; i++) {
             if (next->kind == INTEGERS)
                 *integers++ = (int)next->numbers[i];

@@ -17,17 +17,20 @@ enum {
     MOST_ARGUMENTS = 8
 };
 
+struct argument {
+    enum number_kind kind;
+    const void *numbers;
+    MPI_Count count;
+    int if_negative; /* the error class, or MPI_SUCCESS if that is allowed */
+};
+
 /* A constructor's arguments, in their order, as the caller gave them. */
 struct construction {
     int combiner;
     const MPI_Datatype *types;
     MPI_Count type_count;
-    struct argument {
-        enum number_kind kind;
-        const void *numbers;
-        MPI_Count count;
-        int if_negative; /* the error class, or MPI_SUCCESS if that is allowed */
-    } arguments[MOST_ARGUMENTS];
+    const struct argument *arguments;
+    size_t argument_count;
 };
 
 /* The same, checked and copied into one block. It holds a reference to each type. */
@@ -35,6 +38,7 @@ struct recipe {
     int combiner;
     MPI_Datatype *types;
     size_t type_count;
+    size_t argument_count;
     struct ingredient {
         enum number_kind kind;
         ptrdiff_t *numbers;
@@ -44,8 +48,14 @@ struct recipe {
 
 /* ---- recipe.c ---- */
 
-int recipe_new(const struct construction *construction, struct recipe **recipe);
-void recipe_free(struct recipe *recipe);
+int construction_check(const struct construction *construction);
+
+/* The bytes that the recipe of a checked construction takes, and the writing of it there. */
+size_t recipe_size(const struct construction *construction);
+void recipe_record(const struct construction *construction, struct recipe *recipe);
+
+/* Drops its references. */
+void recipe_release(const struct recipe *recipe);
 
 /* ---- layout.c ---- */
 

@@ -139,6 +139,12 @@ static void move_list(const struct node *node, enum copy_direction direction, si
         move_each_turn(*node, NODE_LIST, direction, first, count, packed, place);
 }
 
+SPECIALISED void move_parts(const struct part *parts, size_t count, enum copy_direction direction,
+                            unsigned char *packed, unsigned char *place)
+{
+    move_each_turn((struct node){.parts = parts}, NODE_PARTS, direction, 0, count, packed, place);
+}
+
 static void move_turns(const struct node *node, enum copy_direction direction, size_t first,
                        size_t count, unsigned char *packed, unsigned char *place)
 {
@@ -150,7 +156,10 @@ static void move_turns(const struct node *node, enum copy_direction direction, s
         move_list(node, direction, first, count, packed, place);
         break;
     case NODE_PARTS:
-        move_each_turn(*node, NODE_PARTS, direction, first, count, packed, place);
+        if (direction == COPY_GATHER)
+            move_parts(node->parts + first, count, COPY_GATHER, packed, place);
+        else
+            move_parts(node->parts + first, count, COPY_SCATTER, packed, place);
         break;
     }
 }

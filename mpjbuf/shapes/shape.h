@@ -62,13 +62,15 @@ struct builder {
 
 /* Makes `shape` into `count` of it, a stride apart. If that takes a node, it is `spare`. */
 void mpjb_shape_repeat_in(struct shape *shape, size_t count, ptrdiff_t stride, struct node *spare);
-struct shape mpjb_shape_repeat(struct builder *builder, struct shape shape, size_t count,
-                               ptrdiff_t stride);
+/* The same for a count of 1 or more, with a node of the builder's. */
+void mpjb_shape_repeat(struct builder *builder, struct shape *shape, size_t count,
+                       ptrdiff_t stride);
 
-/* One after another of `shapes`, which are not empty, lie within `span` bytes and are used up. */
-struct shape mpjb_shape_join(struct builder *builder, struct shape *shapes, size_t count,
-                             size_t span);
-
+/* With room behind it for its list. The caller sets the fields of its kind. NULL after a failure.
+ */
+struct node *mpjb_node_new(struct builder *builder, enum node_kind kind, size_t list_size);
+/* Frees the newest. */
+void mpjb_node_drop(struct builder *builder);
 void mpjb_nodes_free(struct node *nodes);
 
 /* ---- Moving (move.c) ---- */

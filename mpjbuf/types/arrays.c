@@ -12,23 +12,32 @@ struct share {
     size_t rest;
 };
 
-static struct form take_share(struct builder *builder, struct form item, struct share share)
+/* Puts the shorter block of `item` after the whole ones, which `row` has. */
+static void add_rest(struct builder *builder, struct form *row, struct form item,
+                     const struct share *share)
 {
-    struct joint joint = mpjb_joint_begin(builder, 2, item.element);
-    ptrdiff_t start = mpjb_form_extents(builder, &item, share.start);
-    ptrdiff_t period = mpjb_form_extents(builder, &item, share.period);
-    struct form block = mpjb_form_block(builder, item, share.block);
+    ptrdiff_t after = mpjb_form_extents(builder, &item, share->whole_blocks * share->period);
+    struct form whole_blocks = *row;
+    struct joint joint;
 
-    mpjb_joint_add(&joint, mpjb_form_repeat(builder, block, share.whole_blocks, period));
-    if (share.rest) {
-        ptrdiff_t after = mpjb_form_extents(builder, &item, share.whole_blocks * share.period);
+    mpjb_form_block(builder, &item, share->rest);
+    mpjb_joint_begin(&joint, builder, row, 2);
+    mpjb_joint_add(&joint, &whole_blocks, 0);
+    mpjb_joint_add(&joint, &item, after);
+    mpjb_joint_end(&joint);
+}
 
-        mpjb_joint_add(&joint,
-                       mpjb_form_shift(builder, mpjb_form_block(builder, item, share.rest), after));
-    }
+static void take_share(struct builder *builder, struct form *form, const struct share *share)
+{
+    const struct form item = *form;
 
-    struct form row = mpjb_form_shift(builder, mpjb_joint_end(&joint), start);
-    return mpjb_form_resize(builder, row, 0, mpjb_form_extents(builder, &item, share.size));
+    mpjb_form_block(builder, form, share->block);
+    mpjb_form_repeat(builder, form, share->whole_blocks,
+                     mpjb_form_extents(builder, &item, share->period));
+    if (share->rest)
+        add_rest(builder, form, item, share);
+    mpjb_form_shift(builder, form, mpjb_form_extents(builder, &item, share->start));
+    mpjb_form_resize(builder, form, 0, mpjb_form_extents(builder, &item, share->size));
 }
 
 static int finish_array(struct builder *builder, const struct recipe *recipe,
@@ -38,8 +47,8 @@ static int finish_array(struct builder *builder, const struct recipe *recipe,
     struct form form = mpjb_type_form(recipe->types[0]);
 
     for (size_t i = 0; i < ndims && !builder->error; i++)
-        form = take_share(builder, form, shares[order == MPJBUF_ORDER_C ? ndims - 1 - i : i]);
-    return mpjb_type_finish(builder, recipe, form, type);
+        take_share(builder, &form, &shares[order == MPJBUF_ORDER_C ? ndims - 1 - i : i]);
+    return mpjb_type_finish(builder, recipe, &form, type);
 }
 
 static struct builder begin_array(const struct recipe *recipe, size_t ndims, mpjbuf_order_t order)

@@ -6,8 +6,9 @@ int mpjbuf_type_dup(mpjbuf_type_t old, mpjbuf_type_t *type)
 {
     struct recipe recipe = {MPJBUF_MADE_DUP, {{0}}, NULL, 0, &old, 1};
     struct builder builder = mpjb_type_begin(&recipe);
+    struct form form = mpjb_type_form(old);
 
-    return mpjb_type_finish(&builder, &recipe, mpjb_type_form(old), type);
+    return mpjb_type_finish(&builder, &recipe, &form, type);
 }
 
 int mpjbuf_type_opaque(mpjbuf_type_t old, size_t alignment, mpjbuf_type_t *type)
@@ -20,7 +21,7 @@ int mpjbuf_type_opaque(mpjbuf_type_t old, size_t alignment, mpjbuf_type_t *type)
         builder_fail(&builder, MPJ_EINVAL, "%zu bytes cannot be an alignment", alignment);
     form.element = MPJBUF_PACKED;
     form.alignment = alignment ? alignment : form.alignment;
-    return mpjb_type_finish(&builder, &recipe, form, type);
+    return mpjb_type_finish(&builder, &recipe, &form, type);
 }
 
 int mpjbuf_type_resized(mpjbuf_type_t old, ptrdiff_t lower_bound, ptrdiff_t extent,
@@ -29,28 +30,30 @@ int mpjbuf_type_resized(mpjbuf_type_t old, ptrdiff_t lower_bound, ptrdiff_t exte
     ptrdiff_t offsets[] = {lower_bound, extent};
     struct recipe recipe = {MPJBUF_MADE_RESIZED, {{0}}, offsets, 2, &old, 1};
     struct builder builder = mpjb_type_begin(&recipe);
-    struct form form = mpjb_form_resize(&builder, mpjb_type_form(old), lower_bound, extent);
+    struct form form = mpjb_type_form(old);
 
-    return mpjb_type_finish(&builder, &recipe, form, type);
+    mpjb_form_resize(&builder, &form, lower_bound, extent);
+    return mpjb_type_finish(&builder, &recipe, &form, type);
 }
 
 int mpjbuf_type_contiguous(size_t count, mpjbuf_type_t old, mpjbuf_type_t *type)
 {
     struct recipe recipe = {MPJBUF_MADE_CONTIGUOUS, {{&count, 1}}, NULL, 0, &old, 1};
     struct builder builder = mpjb_type_begin(&recipe);
-    struct form form = mpjb_form_block(&builder, mpjb_type_form(old), count);
+    struct form form = mpjb_type_form(old);
 
-    return mpjb_type_finish(&builder, &recipe, form, type);
+    mpjb_form_block(&builder, &form, count);
+    return mpjb_type_finish(&builder, &recipe, &form, type);
 }
 
 /* The bytes in one of the recipe's strides or displacements. */
-static ptrdiff_t unit_of(const struct recipe *recipe)
+static ptrdiff_t unit_of(const struct recipe *recipe, const struct form *old)
 {
     bool counts_extents = recipe->constructor == MPJBUF_MADE_VECTOR ||
                           recipe->constructor == MPJBUF_MADE_INDEXED ||
                           recipe->constructor == MPJBUF_MADE_INDEXED_BLOCK;
 
-    return counts_extents ? range_length(mpjb_type_form(recipe->types[0]).bounds) : 1;
+    return counts_extents ? range_length(old->bounds) : 1;
 }
 
 static int make_strided(mpjbuf_constructor_t constructor, size_t count, size_t block,
@@ -58,11 +61,12 @@ static int make_strided(mpjbuf_constructor_t constructor, size_t count, size_t b
 {
     struct recipe recipe = {constructor, {{&count, 1}, {&block, 1}}, &stride, 1, &old, 1};
     struct builder builder = mpjb_type_begin(&recipe);
-    ptrdiff_t bytes = mpjb_form_scale(&builder, stride, unit_of(&recipe));
-    struct form form = mpjb_form_block(&builder, mpjb_type_form(old), block);
+    struct form form = mpjb_type_form(old);
+    ptrdiff_t bytes = mpjb_form_scale(&builder, stride, unit_of(&recipe, &form));
 
-    return mpjb_type_finish(&builder, &recipe, mpjb_form_repeat(&builder, form, count, bytes),
-                            type);
+    mpjb_form_block(&builder, &form, block);
+    mpjb_form_repeat(&builder, &form, count, bytes);
+    return mpjb_type_finish(&builder, &recipe, &form, type);
 }
 
 int mpjbuf_type_vector(size_t count, size_t block, ptrdiff_t stride, mpjbuf_type_t old,
@@ -77,31 +81,40 @@ int mpjbuf_type_hvector(size_t count, size_t block, ptrdiff_t stride_bytes, mpjb
     return make_strided(MPJBUF_MADE_HVECTOR, count, block, stride_bytes, old, type);
 }
 
-/* The recipe has a displacement for each block, and a length and a type for each or for all. */
-static struct form join_blocks(struct builder *builder, const struct recipe *recipe)
+/* The recipe has a displacement for each block of `form`, and a length for each or for all. */
+static void place_blocks(struct builder *builder, const struct recipe *recipe, struct form *form)
 {
-    mpjbuf_type_t element = recipe->type_count ? type_element(recipe->types[0]) : MPJBUF_BYTE;
-    struct joint joint = mpjb_joint_begin(builder, recipe->offset_count, element);
-    ptrdiff_t unit = unit_of(recipe);
-    struct form block = {0};
-    mpjbuf_type_t last_type = NULL;
-    size_t last_length = 0;
+    struct places places = {recipe->offsets, sizeof *recipe->offsets, recipe->offset_count,
+                            unit_of(recipe, form)};
+    const size_t *lengths = recipe->numbers[1].values;
 
-    for (size_t i = 0; i < recipe->offset_count && !builder->error; i++) {
-        size_t length = recipe->numbers[1].values[recipe->numbers[1].count > 1 ? i : 0];
-        mpjbuf_type_t type = recipe->types[recipe->type_count > 1 ? i : 0];
-
-        if (length == 0)
-            continue;
-        /* Equal blocks share one shape, by which they are later known to be alike. */
-        if (type != last_type || length != last_length)
-            block = mpjb_form_block(builder, mpjb_type_form(type), length);
-        last_type = type;
-        last_length = length;
-        mpjb_joint_add(&joint, mpjb_form_shift(builder, block,
-                                               mpjb_form_scale(builder, recipe->offsets[i], unit)));
+    if (recipe->numbers[1].count == places.count) {
+        mpjb_form_blocks(builder, form, places, lengths);
+    } else {
+        mpjb_form_block(builder, form, places.count ? *lengths : 0);
+        mpjb_form_place(builder, form, places);
     }
-    return mpjb_joint_end(&joint);
+}
+
+static void join_fields(struct builder *builder, const struct recipe *recipe, struct form *form)
+{
+    const size_t *lengths = recipe->numbers[1].values;
+    const mpjbuf_type_t *types = recipe->types;
+    struct joint joint;
+
+    mpjb_joint_begin(&joint, builder, form, recipe->type_count);
+    for (size_t i = 0; i < recipe->type_count && !builder->error;) {
+        struct form block = mpjb_type_form(types[i]);
+
+        /* Equal blocks share one shape, by which they are later known to be alike. */
+        mpjb_form_block(builder, &block, lengths[i]);
+        do
+            mpjb_joint_add(&joint, &block, recipe->offsets[i]);
+        while (++i < recipe->type_count && types[i] == types[i - 1] &&
+               lengths[i] == lengths[i - 1]);
+    }
+    mpjb_joint_end(&joint);
+    mpjb_form_pad(builder, form);
 }
 
 static bool names_several_types(const struct recipe *recipe)
@@ -116,11 +129,16 @@ static bool names_several_types(const struct recipe *recipe)
 static int make_listed(const struct recipe *recipe, mpjbuf_type_t *type)
 {
     struct builder builder = mpjb_type_begin(recipe);
-    struct form form = builder.error ? mpjb_type_form(NULL) : join_blocks(&builder, recipe);
 
-    if (!builder.error && names_several_types(recipe))
-        form = mpjb_form_pad(&builder, form);
-    return mpjb_type_finish(&builder, recipe, form, type);
+    if (builder.error)
+        return mpjb_type_finish(&builder, recipe, NULL, type);
+
+    struct form form = mpjb_type_form(recipe->type_count ? recipe->types[0] : MPJBUF_BYTE);
+    if (names_several_types(recipe))
+        join_fields(&builder, recipe, &form);
+    else
+        place_blocks(&builder, recipe, &form);
+    return mpjb_type_finish(&builder, recipe, &form, type);
 }
 
 static int make_indexed(mpjbuf_constructor_t constructor, size_t count, const size_t *blocks,

@@ -66,9 +66,10 @@ static mpjbuf_envelope_t envelope_of(const struct recipe *recipe)
 }
 
 /* Returns the end of the copy. */
-static void *put(void *to, const void *from, size_t size)
+static inline void *put(void *to, const void *from, size_t size)
 {
-    return size ? mempcpy(to, from, size) : to;
+    mpjbuf_copy_bytes(to, from, size);
+    return (char *)to + size;
 }
 
 static void record(struct mpjbuf_type *type, const struct recipe *recipe)
@@ -106,20 +107,20 @@ static int type_new(struct node *nodes, const struct recipe *recipe, const struc
     *type = malloc(size);
     if (!*type)
         return mpj_fail(MPJ_ENOMEM, "no memory for a datatype of %zu bytes", size);
-    **type = (struct mpjbuf_type){.items = {form->shape, range_length(form->bounds)},
-                                  .elements = element_size ? form->shape.size / element_size : 0,
-                                  .most_items = most_items(form),
-                                  .form = *form,
-                                  .nodes = nodes,
-                                  .nesting = nesting_of(recipe),
-                                  .envelope = envelope,
-                                  .references = 1};
+    (*type)->items = (struct items){form->shape, range_length(form->bounds)};
+    (*type)->elements = element_size ? form->shape.size / element_size : 0;
+    (*type)->most_items = most_items(form);
+    (*type)->form = *form;
+    (*type)->nodes = nodes;
+    (*type)->nesting = nesting_of(recipe);
+    (*type)->envelope = envelope;
+    atomic_init(&(*type)->references, 1);
     record(*type, recipe);
     (*type)->values = mpjb_type_count_values(*type);
     return MPJ_OK;
 }
 
-int mpjb_type_finish(struct builder *builder, const struct recipe *recipe, struct form form,
+int mpjb_type_finish(struct builder *builder, const struct recipe *recipe, const struct form *form,
                      mpjbuf_type_t *type)
 {
     mpjbuf_type_t made = NULL;
@@ -127,7 +128,7 @@ int mpjb_type_finish(struct builder *builder, const struct recipe *recipe, struc
     if (!type)
         builder_fail(builder, MPJ_EINVAL, "the place for the new datatype is NULL");
     if (!builder->error)
-        builder->error = type_new(builder->nodes, recipe, &form, &made);
+        builder->error = type_new(builder->nodes, recipe, form, &made);
     if (builder->error)
         mpjb_nodes_free(builder->nodes);
     if (type)
@@ -142,11 +143,17 @@ void mpjbuf_type_retain(mpjbuf_type_t type)
         atomic_fetch_add_explicit(&type->references, 1, memory_order_relaxed);
 }
 
+/* Pairs with itself in other threads: the last one sees that their uses are over. A sole holder
+ * needs no decrement, since nobody else could take a reference. */
+static bool drop_was_last(mpjbuf_type_t type)
+{
+    return atomic_load_explicit(&type->references, memory_order_acquire) == 1 ||
+           atomic_fetch_sub_explicit(&type->references, 1, memory_order_acq_rel) == 1;
+}
+
 void mpjbuf_type_free(mpjbuf_type_t type)
 {
-    /* Pairs with itself in other threads: the last one sees that their uses are over. */
-    if (!type_is_derived(type) ||
-        atomic_fetch_sub_explicit(&type->references, 1, memory_order_acq_rel) > 1)
+    if (!type_is_derived(type) || !drop_was_last(type))
         return;
     for (size_t i = 0; i < type->envelope.types; i++)
         mpjbuf_type_free(type->types[i]);

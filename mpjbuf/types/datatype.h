@@ -74,8 +74,9 @@ struct builder mpjb_type_begin(const struct recipe *recipe);
 /* An empty form, if `type` is no datatype. */
 struct form mpjb_type_form(mpjbuf_type_t type);
 
-/* Makes the datatype, or frees what the builder has and returns its failure. */
-int mpjb_type_finish(struct builder *builder, const struct recipe *recipe, struct form form,
+/* Makes the datatype, or frees what the builder has and returns its failure. Only then may `form`
+ * be NULL. */
+int mpjb_type_finish(struct builder *builder, const struct recipe *recipe, const struct form *form,
                      mpjbuf_type_t *type);
 
 /* The values in one item, from its recorded arguments (values.c). */

@@ -1,9 +1,10 @@
 /* Applies MPI's rules for size and bounds, and refuses overflow before a shape is touched. */
 #include "types/form.h"
 
-#include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
 
-static ptrdiff_t sum(struct builder *builder, ptrdiff_t a, ptrdiff_t b)
+static inline ptrdiff_t sum(struct builder *builder, ptrdiff_t a, ptrdiff_t b)
 {
     ptrdiff_t result;
 
@@ -13,7 +14,7 @@ static ptrdiff_t sum(struct builder *builder, ptrdiff_t a, ptrdiff_t b)
     return 0;
 }
 
-ptrdiff_t mpjb_form_scale(struct builder *builder, ptrdiff_t count, ptrdiff_t bytes)
+static inline ptrdiff_t scaled(struct builder *builder, ptrdiff_t count, ptrdiff_t bytes)
 {
     ptrdiff_t result;
 
@@ -24,12 +25,17 @@ ptrdiff_t mpjb_form_scale(struct builder *builder, ptrdiff_t count, ptrdiff_t by
     return 0;
 }
 
-static ptrdiff_t times(struct builder *builder, size_t count, ptrdiff_t bytes)
+static inline ptrdiff_t times(struct builder *builder, size_t count, ptrdiff_t bytes)
 {
     if (count > PTRDIFF_MAX && bytes)
         builder_fail(builder, MPJ_EINVAL, "the datatype overflows at %zu times %td bytes", count,
                      bytes);
-    return mpjb_form_scale(builder, (ptrdiff_t)count, bytes);
+    return scaled(builder, (ptrdiff_t)count, bytes);
+}
+
+ptrdiff_t mpjb_form_scale(struct builder *builder, ptrdiff_t count, ptrdiff_t bytes)
+{
+    return scaled(builder, count, bytes);
 }
 
 ptrdiff_t mpjb_form_extents(struct builder *builder, const struct form *form, size_t count)
@@ -37,12 +43,12 @@ ptrdiff_t mpjb_form_extents(struct builder *builder, const struct form *form, si
     return times(builder, count, range_length(form->bounds));
 }
 
-static struct range moved(struct builder *builder, struct range range, ptrdiff_t bytes)
+static inline struct range moved(struct builder *builder, struct range range, ptrdiff_t bytes)
 {
     return (struct range){sum(builder, range.lower, bytes), sum(builder, range.upper, bytes)};
 }
 
-static struct range covering(struct builder *builder, struct range a, struct range b)
+static inline struct range covering(struct builder *builder, struct range a, struct range b)
 {
     struct range both = {a.lower < b.lower ? a.lower : b.lower,
                          a.upper > b.upper ? a.upper : b.upper};
@@ -60,113 +66,207 @@ static bool has_bounds(const struct form *form)
     return form->shape.size || form->resized;
 }
 
-static struct form empty_form(mpjbuf_type_t element)
+static void make_empty(struct form *form)
 {
-    return (struct form){.alignment = 1, .element = element};
+    *form = (struct form){.alignment = 1, .element = form->element};
 }
 
-static struct form unless_failed(const struct builder *builder, struct form form)
+static void empty_if_failed(const struct builder *builder, struct form *form)
 {
-    return builder->error ? empty_form(form.element) : form;
+    if (builder->error)
+        make_empty(form);
 }
 
-struct form mpjb_form_repeat(struct builder *builder, struct form form, size_t count,
-                             ptrdiff_t stride)
+/* Sets the bounds for `count` items, of which the outermost lie at `one` and `other`. Gives whether
+ * they need a shape. */
+static inline bool spread(struct builder *builder, struct form *form, size_t count, ptrdiff_t one,
+                          ptrdiff_t other)
 {
-    if (count == 0 || !has_bounds(&form))
-        return empty_form(form.element);
-
-    ptrdiff_t last = times(builder, count - 1, stride);
-    form.bounds = covering(builder, form.bounds, moved(builder, form.bounds, last));
-    if (times(builder, count, (ptrdiff_t)form.shape.size))
-        form.data = covering(builder, form.data, moved(builder, form.data, last));
-    if (!builder->error)
-        form.shape = mpjb_shape_repeat(builder, form.shape, count, stride);
-    return unless_failed(builder, form);
+    form->bounds =
+        covering(builder, moved(builder, form->bounds, one), moved(builder, form->bounds, other));
+    if (times(builder, count, (ptrdiff_t)form->shape.size))
+        form->data =
+            covering(builder, moved(builder, form->data, one), moved(builder, form->data, other));
+    return form->shape.size && !builder->error;
 }
 
-struct form mpjb_form_block(struct builder *builder, struct form form, size_t count)
+static size_t span_of(const struct form *form)
 {
-    return mpjb_form_repeat(builder, form, count, range_length(form.bounds));
+    return (size_t)range_length(form->data);
 }
 
-struct form mpjb_form_shift(struct builder *builder, struct form form, ptrdiff_t bytes)
+/* ---- Many of one form ---- */
+
+void mpjb_form_repeat(struct builder *builder, struct form *form, size_t count, ptrdiff_t stride)
 {
-    if (has_bounds(&form))
-        form.bounds = moved(builder, form.bounds, bytes);
-    if (form.shape.size) {
-        form.data = moved(builder, form.data, bytes);
-        form.shape.offset = sum(builder, form.shape.offset, bytes);
+    if (count == 0 || !has_bounds(form))
+        make_empty(form);
+    else if (count > 1 && spread(builder, form, count, 0, times(builder, count - 1, stride)))
+        mpjb_shape_repeat(builder, &form->shape, count, stride);
+    empty_if_failed(builder, form);
+}
+
+void mpjb_form_block(struct builder *builder, struct form *form, size_t count)
+{
+    mpjb_form_repeat(builder, form, count, range_length(form->bounds));
+}
+
+void mpjb_form_place(struct builder *builder, struct form *form, struct places places)
+{
+    ptrdiff_t least = PTRDIFF_MAX, most = PTRDIFF_MIN;
+
+#pragma GCC unroll 4
+    for (size_t i = 0; i < places.count; i++) {
+        least = MIN(least, places_number(places, i));
+        most = MAX(most, places_number(places, i));
     }
-    return unless_failed(builder, form);
+    if (places.count == 0 || !has_bounds(form))
+        make_empty(form);
+    else if (spread(builder, form, places.count, scaled(builder, least, places.unit),
+                    scaled(builder, most, places.unit)))
+        form->shape = mpjb_shape_place(builder, form->shape, places, span_of(form));
+    empty_if_failed(builder, form);
 }
 
-struct form mpjb_form_resize(struct builder *builder, struct form form, ptrdiff_t lower_bound,
-                             ptrdiff_t extent)
+/* Counts the blocks, and gives the least and greatest of their items' places. Those, and `pitch`
+ * from one item to the next, are in the places' own unit. */
+static inline struct range survey(struct builder *builder, struct blocks *blocks, ptrdiff_t pitch)
 {
-    form.bounds = (struct range){lower_bound, sum(builder, lower_bound, extent)};
-    form.resized = true;
-    return unless_failed(builder, form);
-}
+    struct range reach = {PTRDIFF_MAX, PTRDIFF_MIN};
+    struct places places = blocks->places;
+    size_t filled = 0, items = 0, touching = 0, next = (size_t)PTRDIFF_MIN;
 
-struct form mpjb_form_pad(struct builder *builder, struct form form)
-{
-    ptrdiff_t alignment = (ptrdiff_t)form.alignment;
-    ptrdiff_t excess = range_length(form.bounds) % alignment;
+    for (size_t i = 0; i < places.count; i++) {
+        size_t length = blocks->lengths[i];
 
-    if (!form.resized && excess)
-        form.bounds =
-            covering(builder, form.bounds, moved(builder, form.bounds, alignment - excess));
-    return unless_failed(builder, form);
-}
+        if (length == 0)
+            continue;
 
-struct joint mpjb_joint_begin(struct builder *builder, size_t most, mpjbuf_type_t element)
-{
-    struct joint joint = {builder, empty_form(element), NULL, 0};
+        ptrdiff_t first = places_number(places, i);
+        ptrdiff_t last = sum(builder, first, times(builder, length - 1, pitch));
 
-    if (most && !builder->error) {
-        joint.shapes = reallocarray(NULL, most, sizeof *joint.shapes);
-        if (!joint.shapes)
-            builder_fail(builder, MPJ_ENOMEM, "no memory for a datatype of %zu blocks", most);
+        reach.lower = MIN(reach.lower, pitch < 0 ? last : first);
+        reach.upper = MAX(reach.upper, pitch < 0 ? first : last);
+        if (__builtin_add_overflow(items, length, &items))
+            items = SIZE_MAX; /* refused later, unless the items are empty */
+        filled++;
+        touching += (size_t)first == next;
+        next = (size_t)last + (size_t)pitch;
     }
-    return joint;
+    *blocks = (struct blocks){places, blocks->lengths, filled, items, touching, 0};
+    return reach;
 }
 
-static void add_bounds(struct builder *builder, struct form *whole, const struct form *form)
+static void place_uneven_blocks(struct builder *builder, struct form *form, struct blocks *blocks)
 {
+    struct items items = {form->shape, range_length(form->bounds)};
+    ptrdiff_t unit = blocks->places.unit;
+    struct range reach = unit && unit == items.extent ? survey(builder, blocks, 1)
+                                                      : survey(builder, blocks, items.extent);
+    ptrdiff_t one = scaled(builder, reach.lower, unit), other = scaled(builder, reach.upper, unit);
+
+    blocks->lowest = MIN(one, other);
+    if (spread(builder, form, blocks->items, one, other))
+        form->shape = mpjb_shape_blocks(builder, &items, blocks, span_of(form));
+    empty_if_failed(builder, form);
+}
+
+void mpjb_form_blocks(struct builder *builder, struct form *form, struct places places,
+                      const size_t *lengths)
+{
+    if (places.count == 0 || !has_bounds(form)) {
+        make_empty(form);
+    } else if (memcmp(lengths, lengths + 1, (places.count - 1) * sizeof *lengths) == 0) {
+        mpjb_form_block(builder, form, *lengths);
+        mpjb_form_place(builder, form, places);
+    } else {
+        place_uneven_blocks(builder, form, &(struct blocks){.places = places, .lengths = lengths});
+    }
+}
+
+/* ---- One form, changed ---- */
+
+void mpjb_form_shift(struct builder *builder, struct form *form, ptrdiff_t bytes)
+{
+    if (has_bounds(form) && spread(builder, form, 1, bytes, bytes))
+        form->shape.offset += bytes;
+    empty_if_failed(builder, form);
+}
+
+void mpjb_form_resize(struct builder *builder, struct form *form, ptrdiff_t lower_bound,
+                      ptrdiff_t extent)
+{
+    form->bounds = (struct range){lower_bound, sum(builder, lower_bound, extent)};
+    form->resized = true;
+    empty_if_failed(builder, form);
+}
+
+void mpjb_form_pad(struct builder *builder, struct form *form)
+{
+    ptrdiff_t alignment = (ptrdiff_t)form->alignment;
+    ptrdiff_t excess = range_length(form->bounds) % alignment;
+
+    if (!form->resized && excess)
+        form->bounds =
+            covering(builder, form->bounds, moved(builder, form->bounds, alignment - excess));
+    empty_if_failed(builder, form);
+}
+
+/* ---- Different forms ---- */
+
+void mpjb_joint_begin(struct joint *joint, struct builder *builder, struct form *whole, size_t most)
+{
+    joint->builder = builder;
+    joint->whole = whole;
+    joint->count = 0;
+    make_empty(whole);
+    mpjb_scratch_open(builder, &joint->scratch, most);
+}
+
+static void add_bounds(struct builder *builder, struct form *whole, const struct form *form,
+                       ptrdiff_t bytes)
+{
+    struct range bounds = moved(builder, form->bounds, bytes);
+
     if (!has_bounds(whole) || (form->resized && !whole->resized))
-        whole->bounds = form->bounds;
+        whole->bounds = bounds;
     else if (form->resized == whole->resized)
-        whole->bounds = covering(builder, whole->bounds, form->bounds);
+        whole->bounds = covering(builder, whole->bounds, bounds);
     whole->resized |= form->resized;
 }
 
-static void add_data(struct builder *builder, struct form *whole, const struct form *form)
+static void add_data(struct builder *builder, struct form *whole, const struct form *form,
+                     ptrdiff_t bytes)
 {
+    struct range data = moved(builder, form->data, bytes);
     bool first = whole->shape.size == 0;
 
-    whole->data = first ? form->data : covering(builder, whole->data, form->data);
+    whole->data = first ? data : covering(builder, whole->data, data);
     whole->element = first || whole->element == form->element ? form->element : MPJBUF_PACKED;
-    whole->alignment = form->alignment > whole->alignment ? form->alignment : whole->alignment;
+    whole->alignment = MAX(form->alignment, whole->alignment);
     whole->shape.size =
         (size_t)sum(builder, (ptrdiff_t)whole->shape.size, (ptrdiff_t)form->shape.size);
 }
 
-void mpjb_joint_add(struct joint *joint, struct form form)
+void mpjb_joint_add(struct joint *joint, const struct form *form, ptrdiff_t bytes)
 {
-    if (joint->builder->error || !has_bounds(&form))
+    if (joint->builder->error || !has_bounds(form))
         return;
-    add_bounds(joint->builder, &joint->whole, &form);
-    if (form.shape.size) {
-        add_data(joint->builder, &joint->whole, &form);
-        joint->shapes[joint->count++] = form.shape;
+    add_bounds(joint->builder, joint->whole, form, bytes);
+    if (form->shape.size) {
+        add_data(joint->builder, joint->whole, form, bytes);
+        joint->scratch.shapes[joint->count++] = (struct shape){
+            sum(joint->builder, form->shape.offset, bytes), form->shape.size, form->shape.node};
     }
 }
 
-struct form mpjb_joint_end(struct joint *joint)
+void mpjb_joint_end(struct joint *joint)
 {
-    joint->whole.shape = mpjb_shape_join(joint->builder, joint->shapes, joint->count,
-                                         (size_t)range_length(joint->whole.data));
-    free(joint->shapes);
-    return unless_failed(joint->builder, joint->whole);
+    struct form *whole = joint->whole;
+
+    empty_if_failed(joint->builder, whole);
+    whole->shape =
+        mpjb_shape_join(joint->builder, joint->scratch.shapes, joint->count, span_of(whole));
+    mpjb_scratch_close(&joint->scratch);
+    empty_if_failed(joint->builder, whole);
 }

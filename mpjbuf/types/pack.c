@@ -27,19 +27,18 @@ int mpjbuf_type_layout(mpjbuf_type_t type, size_t count, mpjbuf_layout_t *layout
     return type_check_count(type, count);
 }
 
-static const struct items plain_bytes = {{0, 1, NULL}, 1};
-
-static const struct items *items_of(mpjbuf_type_t type)
-{
-    return type_is_derived(type) ? &type->items : &plain_bytes;
-}
-
 void mpjbuf_pack(mpjbuf_type_t type, const void *items, size_t offset, void *to, size_t size)
 {
-    items_move(items_of(type), COPY_GATHER, items, offset, to, size);
+    if (type_is_derived(type))
+        items_move(&type->items, COPY_GATHER, items, offset, to, size);
+    else if (size)
+        mpjbuf_copy_bytes(to, (const char *)items + offset, size);
 }
 
 void mpjbuf_unpack(mpjbuf_type_t type, void *items, size_t offset, const void *from, size_t size)
 {
-    items_move(items_of(type), COPY_SCATTER, items, offset, from, size);
+    if (type_is_derived(type))
+        items_move(&type->items, COPY_SCATTER, items, offset, from, size);
+    else if (size)
+        mpjbuf_copy_bytes((char *)items + offset, from, size);
 }

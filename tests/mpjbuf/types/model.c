@@ -118,9 +118,12 @@ static void draw_indexed(struct model *model, struct call *call, const struct mo
     size_t count = number(call, random_below(seed, random_below(seed, 2) ? 5 : 25));
     size_t block = number(call, draw_length(seed));
     bool varied = random_below(seed, 2);
+    bool in_extents = bytes && random_below(seed, 3) == 0;
 
     call->envelope.numbers -= each;
-    draw_places(call, count, bytes ? 64 : 12, seed);
+    draw_places(call, count, bytes && !in_extents ? 64 : 12, seed);
+    for (size_t i = 0; in_extents && i < count; i++)
+        call->offsets[i] *= extent_of(old);
     for (size_t i = 0; i < count; i++)
         add_block(model, old, each ? number(call, varied ? draw_length(seed) : block) : block,
                   call->offsets[i] * (bytes ? 1 : extent_of(old)));

@@ -164,6 +164,13 @@ TEST(sizes_and_offsets_that_overflow_are_refused)
     ASSERT_FAILS(mpjbuf_type_vector(2, 2, 3, wide, &type), MPJ_EINVAL, "overflows");
     ASSERT_FAILS(mpjbuf_type_hindexed_block(2, 1, apart, MPJBUF_BYTE, &type), MPJ_EINVAL,
                  "overflows");
+    ASSERT_FAILS(mpjbuf_type_hindexed(2, (size_t[]){1, 9}, apart, MPJBUF_BYTE, &type), MPJ_EINVAL,
+                 "overflows");
+    ASSERT_FAILS(mpjbuf_type_indexed(2, (size_t[]){1, 2}, apart, MPJBUF_FLOAT, &type), MPJ_EINVAL,
+                 "overflows");
+    ASSERT_FAILS(mpjbuf_type_indexed(3, (size_t[]){PTRDIFF_MAX, PTRDIFF_MAX, 3}, (ptrdiff_t[3]){0},
+                                     MPJBUF_BYTE, &type),
+                 MPJ_EINVAL, "overflows");
     ASSERT_FAILS(mpjbuf_type_resized(wide, PTRDIFF_MAX, 1, &type), MPJ_EINVAL, "overflows");
     ASSERT_OK(mpjbuf_type_layout(wide, 3, &layout));
     ASSERT_FAILS(mpjbuf_type_layout(wide, 4, &layout), MPJ_EINVAL, "4 items");

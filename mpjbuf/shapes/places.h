@@ -1,0 +1,70 @@
+/* A constructor's lists of places and lengths, which are read where the caller has them. */
+#ifndef MPJBUF_PLACES_H
+#define MPJBUF_PLACES_H
+
+#include "shapes/shape.h"
+
+struct places {
+    const ptrdiff_t *first;
+    size_t step; /* from one to the next in the list, in bytes */
+    size_t count;
+    ptrdiff_t unit; /* the bytes that each counts in */
+};
+
+static inline ptrdiff_t places_number(struct places places, size_t i)
+{
+    return *(const ptrdiff_t *)((const char *)places.first + i * places.step);
+}
+
+/* In bytes. */
+static inline ptrdiff_t places_at(struct places places, size_t i)
+{
+    return places_number(places, i) * places.unit;
+}
+
+/* Blocks of one kind of item, whose lengths differ. */
+struct blocks {
+    struct places places;
+    const size_t *lengths;
+
+    /* What a first pass has found. Empty blocks have no part in it. */
+    size_t filled;
+    size_t items;
+    size_t touching;  /* blocks that go on from the one before */
+    ptrdiff_t lowest; /* of the items' places, in bytes */
+};
+
+/* For each of these, the caller has checked that the result keeps a shape's invariants. It lies
+ * within `span` bytes, and nothing given is empty. */
+
+/* ---- join.c ---- */
+
+/* One after another of `shapes`, which are used up. */
+struct shape mpjb_shape_join(struct builder *builder, struct shape *shapes, size_t count,
+                             size_t span);
+/* `body` at each of the places. */
+struct shape mpjb_shape_place(struct builder *builder, struct shape body, struct places places,
+                              size_t span);
+struct shape mpjb_shape_blocks(struct builder *builder, const struct items *items,
+                               const struct blocks *blocks, size_t span);
+
+/* Room for shapes that are to be joined. It may point into itself. */
+struct scratch {
+    struct shape *shapes;
+    struct shape few[8];
+};
+
+/* False if the builder has failed. Either way it must be closed. */
+bool mpjb_scratch_open(struct builder *builder, struct scratch *scratch, size_t count);
+void mpjb_scratch_close(struct scratch *scratch);
+
+/* ---- indexes.c ---- */
+
+/* A list of `body` at each of the places, of which there are two or more. */
+struct shape mpjb_list_of_places(struct builder *builder, struct shape body, struct places places,
+                                 ptrdiff_t lowest, size_t span);
+/* A list with an index for every item. Empty if the items are not whole extents apart. */
+struct shape mpjb_list_of_items(struct builder *builder, const struct items *items,
+                                const struct blocks *blocks, size_t span);
+
+#endif
