@@ -23,13 +23,15 @@ int mpjb_buffer_grow(mpjbuf_t *buf, size_t needed, size_t kept)
 {
     size_t usual = buf->usual_capacity;
     size_t capacity = needed <= usual ? usual : MAX(needed, 2 * usual);
-    mpjbuf_storage_t *storage;
-    int error = mpjb_storage_allocate(&buf->allocator, MAX(capacity, LEAST_CAPACITY), &storage);
+    mpjbuf_storage_t *storage = mpjb_spares_take(&buf->spares, capacity);
+    int error =
+        storage ? MPJ_OK
+                : mpjb_storage_allocate(&buf->allocator, MAX(capacity, LEAST_CAPACITY), &storage);
 
     if (error)
         return error;
     memcpy(storage->memory, buf->bytes, kept);
-    mpjbuf_storage_release(buf->storage);
+    mpjb_spares_add(&buf->spares, buf->storage);
     buf->storage = storage;
     buf->usual_capacity = storage->capacity;
     mpjb_buffer_let_go(buf);
@@ -41,8 +43,10 @@ __attribute__((noinline)) void mpjb_buffer_let_go(mpjbuf_t *buf)
     mpjbuf_storage_release(buf->adopted);
     buf->adopted = NULL;
     if (buf->storage && storage_is_shared(buf->storage)) {
-        mpjbuf_storage_release(buf->storage);
-        buf->storage = NULL;
+        mpjbuf_storage_t *spare = mpjb_spares_take(&buf->spares, buf->usual_capacity);
+
+        mpjb_spares_add(&buf->spares, buf->storage);
+        buf->storage = spare;
     }
     use_own_storage(buf);
 }
@@ -132,6 +136,7 @@ void mpjbuf_free(mpjbuf_t *buf)
         return;
     mpjbuf_storage_release(buf->adopted);
     mpjbuf_storage_release(buf->storage);
+    mpjb_spares_release(&buf->spares);
     free(buf);
 }
 

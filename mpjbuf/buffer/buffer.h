@@ -66,6 +66,7 @@ struct mpjbuf {
 
     mpjbuf_storage_t *adopted;
     size_t usual_capacity; /* what to ask for once shared storage has been let go */
+    struct spares spares;
     mpjbuf_allocator_t allocator;
     char write_error_sentence[200];
 };
@@ -136,6 +137,13 @@ QUICK struct section section_of(mpjbuf_type_t type, bool foreign)
 QUICK bool section_holds(const struct section *section, mpjbuf_type_t type)
 {
     return type && type == section->type && section->element_size;
+}
+
+/* Whether the elements at `place` can surely be used as they lie, without a look at their width. */
+QUICK bool section_is_plain_at(const struct section *section, const unsigned char *place)
+{
+    return !section->foreign &&
+           ((uintptr_t)place & (section->element_size - 1) & (FORMAT_WORD - 1)) == 0;
 }
 
 QUICK struct copy_block section_element(const struct section *section)

@@ -340,7 +340,7 @@ int mpjbuf_str_scatter_as(mpjbuf_t *buf, void *dst, size_t dst_len, size_t offse
     return error;
 }
 
-int mpjbuf_view_as(mpjbuf_t *buf, size_t count, mpjbuf_type_t type, const void **data)
+static APART int view_slowly(mpjbuf_t *buf, size_t count, mpjbuf_type_t type, const void **data)
 {
     if (!data)
         return null_argument("the place for the view");
@@ -357,4 +357,15 @@ int mpjbuf_view_as(mpjbuf_t *buf, size_t count, mpjbuf_type_t type, const void *
     if (!error)
         *data = take(buf, count);
     return error;
+}
+
+int mpjbuf_view_as(mpjbuf_t *buf, size_t count, mpjbuf_type_t type, const void **data)
+{
+    if (LIKELY(buf && data && section_holds(&buf->reader.section, type) &&
+               section_is_plain_at(&buf->reader.section, buf->bytes + buf->reader.offset) &&
+               count <= buf->reader.unread)) {
+        *data = take(buf, count);
+        return MPJ_OK;
+    }
+    return view_slowly(buf, count, type, data);
 }

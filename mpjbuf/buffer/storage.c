@@ -1,7 +1,14 @@
-/* Makes storage, and releases its memory exactly once, when the last reference goes. */
+/* Makes storage, keeps spares of it, and releases its memory exactly once, when the last reference
+ * goes. */
 #include "buffer/storage.h"
 
 #include <stdlib.h>
+
+/* What one buffer's spares may come to. A single spare may be of any size. */
+enum {
+    MOST_SPARES = 64,
+    MOST_SPARE_BYTES = 16 << 20
+};
 
 static void *heap_allocate(void *context, size_t *capacity)
 {
@@ -70,4 +77,51 @@ void mpjbuf_storage_release(mpjbuf_storage_t *storage)
     else
         storage->release_adopted(storage->context);
     free(storage);
+}
+
+/* ---- Spares ---- */
+
+static mpjbuf_storage_t *take_oldest(struct spares *spares)
+{
+    mpjbuf_storage_t *storage = spares->oldest;
+
+    spares->oldest = storage->next;
+    spares->count--;
+    spares->capacity -= storage->capacity;
+    return storage;
+}
+
+/* Another allocator has its own idea of what to keep, and may have little to give. */
+static bool is_worth_keeping(const struct spares *spares, const mpjbuf_storage_t *storage)
+{
+    return storage && storage->release_allocated == heap_release && storage_is_shared(storage) &&
+           (spares->count == 0 || (spares->count < MOST_SPARES &&
+                                   spares->capacity + storage->capacity <= MOST_SPARE_BYTES));
+}
+
+void mpjb_spares_add(struct spares *spares, mpjbuf_storage_t *storage)
+{
+    if (!is_worth_keeping(spares, storage)) {
+        mpjbuf_storage_release(storage);
+        return;
+    }
+    storage->next = NULL;
+    *(spares->oldest ? &spares->newest->next : &spares->oldest) = storage;
+    spares->newest = storage;
+    spares->count++;
+    spares->capacity += storage->capacity;
+}
+
+mpjbuf_storage_t *mpjb_spares_take(struct spares *spares, size_t capacity)
+{
+    /* A buffer never shrinks, so these would not serve again. */
+    while (spares->oldest && spares->oldest->capacity < capacity)
+        mpjbuf_storage_release(take_oldest(spares));
+    return spares->oldest && !storage_is_shared(spares->oldest) ? take_oldest(spares) : NULL;
+}
+
+void mpjb_spares_release(struct spares *spares)
+{
+    while (spares->oldest)
+        mpjbuf_storage_release(take_oldest(spares));
 }

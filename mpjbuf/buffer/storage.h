@@ -15,6 +15,7 @@ struct mpjbuf_storage {
     void (*release_allocated)(void *context, void *memory, size_t capacity);
     void (*release_adopted)(void *context);
     void *context;
+    struct mpjbuf_storage *next; /* among its buffer's spares */
 };
 
 extern const mpjbuf_allocator_t mpjb_heap_allocator;
@@ -30,5 +31,20 @@ static inline bool storage_is_shared(const mpjbuf_storage_t *storage)
      * finished reading before the memory is used again. */
     return atomic_load_explicit(&storage->references, memory_order_acquire) > 1;
 }
+
+/* Storage that a buffer left while a send held it, oldest first. The buffer keeps its references,
+ * and comes back to memory that is mapped and warm. */
+struct spares {
+    mpjbuf_storage_t *oldest;
+    mpjbuf_storage_t *newest;
+    size_t count;
+    size_t capacity; /* of them all */
+};
+
+/* Takes the reference. Storage that is not shared, or not the heap's, or NULL, is released. */
+void mpjb_spares_add(struct spares *spares, mpjbuf_storage_t *storage);
+/* Storage of at least `capacity` bytes that nobody else holds, or NULL. */
+mpjbuf_storage_t *mpjb_spares_take(struct spares *spares, size_t capacity);
+void mpjb_spares_release(struct spares *spares);
 
 #endif

@@ -346,7 +346,7 @@ int mpjbuf_str_gather_as(mpjbuf_t *buf, const void *src, size_t src_len, size_t 
     return MPJ_OK;
 }
 
-int mpjbuf_reserve_as(mpjbuf_t *buf, size_t count, mpjbuf_type_t type, void **space)
+static APART int reserve_slowly(mpjbuf_t *buf, size_t count, mpjbuf_type_t type, void **space)
 {
     if (!space)
         return mpjb_buffer_remember(buf, null_argument("the place for the reserved space"));
@@ -365,4 +365,15 @@ int mpjbuf_reserve_as(mpjbuf_t *buf, size_t count, mpjbuf_type_t type, void **sp
         return mpjb_buffer_remember(buf, error);
     *space = append(buf, count);
     return MPJ_OK;
+}
+
+int mpjbuf_reserve_as(mpjbuf_t *buf, size_t count, mpjbuf_type_t type, void **space)
+{
+    if (LIKELY(buf && space && section_holds(&buf->writer.section, type) &&
+               section_is_plain_at(&buf->writer.section, buf->bytes + buf->size) &&
+               has_room_for(buf, count))) {
+        *space = append(buf, count);
+        return MPJ_OK;
+    }
+    return reserve_slowly(buf, count, type, space);
 }

@@ -64,6 +64,40 @@ TEST(storage_is_reused_unless_it_is_shared)
     ck_assert_int_eq(heap.released, 2);
 }
 
+TEST(a_buffer_comes_back_to_storage_once_its_holders_let_go)
+{
+    mpjbuf_storage_t *held[100] = {0}; /* more than a buffer keeps */
+    const char *texts[COUNT_OF(held)];
+    const void *bytes, *first = NULL;
+    char text[2];
+    size_t size;
+    mpjbuf_t *buf;
+
+    ASSERT_OK(mpjbuf_new(0, &buf));
+    for (size_t i = 0; i < 3 * COUNT_OF(held); i++) {
+        size_t slot = i % COUNT_OF(held);
+
+        if (held[slot])
+            ck_assert_mem_eq(texts[slot], ((char[]){'x', (char)(i - COUNT_OF(held) + 1)}), 2);
+        mpjbuf_storage_release(held[slot]);
+        void *rival = malloc(64); /* would get the memory, had it been freed */
+        text[0] = 'x';
+        text[1] = (char)(i + 1);
+        mpjbuf_clear(buf);
+        mpjbuf_write_section(buf, text, 2);
+        free(rival);
+        ASSERT_OK(mpjbuf_commit(buf));
+        ASSERT_OK(mpjbuf_bytes(buf, &bytes, &size));
+        first = first ? first : bytes;
+        ck_assert((bytes == first) == (slot == 0));
+        texts[slot] = (const char *)bytes + MPJBUF_HEADER_SIZE;
+        held[slot] = mpjbuf_storage_retain(buf);
+    }
+    mpjbuf_free(buf);
+    for (size_t i = 0; i < COUNT_OF(held); i++)
+        mpjbuf_storage_release(held[i]);
+}
+
 TEST(growth_is_geometric_and_keeps_the_contents)
 {
     mpjbuf_t *buf = holding_message();
