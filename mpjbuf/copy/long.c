@@ -9,7 +9,10 @@
 enum {
     STEP = 4 * sizeof(vector),
     LOOKAHEAD = 2048,
-    SHORTEST = 1024
+    SHORTEST = 1024,
+    /* Zen 3's second cache. From there the C library has a vector loop too, up to a tenth faster.
+     */
+    OUTER_CACHE = 512 * 1024
 };
 
 static bool suits_vectors(size_t size)
@@ -48,7 +51,7 @@ AVX2 static void copy_fetching_ahead(unsigned char *to, const unsigned char *fro
 void mpjbuf_copy_long(void *to, const void *from, size_t size)
 {
 #ifdef __x86_64__
-    if (suits_vectors(size)) {
+    if (suits_vectors(size) && size < OUTER_CACHE) {
         copy_by_vectors(to, from, size);
         return;
     }
