@@ -99,20 +99,15 @@ void type_drop_layouts(type_t *type)
     type->layout = type->opaque = type->wire = NULL;
 }
 
-void type_retain(type_t *type)
-{
-    if (type->recipe)
-        type->references++;
-}
-
 int type_release(type_t *type)
 {
-    if (!type->recipe || --type->references)
+    /* A sole holder needs no decrement, since nobody else could take a reference. */
+    if (!type->recipe || (type->references > 1 && --type->references))
         return MPI_SUCCESS;
 
     /* The callbacks are given a type that they can use, and one that fails keeps it. */
-    type->references = 1;
-    int result = attributes_clear(&type->attributes);
+    atomic_store_explicit(&type->references, 1, memory_order_relaxed);
+    int result = type->attributes.newest ? attributes_clear(&type->attributes) : MPI_SUCCESS;
     if (result)
         return result;
     type_drop_layouts(type);

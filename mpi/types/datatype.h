@@ -77,7 +77,12 @@ ALWAYS_INLINE int type_find_committed(MPI_Datatype handle, type_t **type)
 
 /* For what must outlive the user's handle. The last release deletes the attributes, and gives the
  * result of that. */
-void type_retain(type_t *type);
+static inline void type_retain(type_t *type)
+{
+    if (type->recipe)
+        type->references++;
+}
+
 int type_release(type_t *type);
 
 /* ---- Arrays ---- */

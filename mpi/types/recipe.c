@@ -15,6 +15,8 @@ static bool has_negative(const struct argument *argument)
 {
     MPI_Count bits = 0;
 
+    if (argument->count == 1)
+        return number_at(argument, 0) < 0;
     for (MPI_Count i = 0; i < argument->count; i++)
         bits |= number_at(argument, i);
     return bits < 0;
@@ -57,6 +59,15 @@ size_t recipe_size(const struct construction *construction)
     return size;
 }
 
+static void widen(struct argument argument, ptrdiff_t *numbers)
+{
+    if (argument.count == 1) /* most are, and a vector loop is slow to start */
+        *numbers = (ptrdiff_t)number_at(&argument, 0);
+    else
+        for (MPI_Count i = 0; i < argument.count; i++)
+            numbers[i] = (ptrdiff_t)number_at(&argument, i);
+}
+
 void recipe_record(const struct construction *construction, struct recipe *recipe)
 {
     ptrdiff_t *next = (ptrdiff_t *)(recipe + 1);
@@ -65,8 +76,8 @@ void recipe_record(const struct construction *construction, struct recipe *recip
         const struct argument argument = construction->arguments[i];
 
         recipe->arguments[i] = (struct ingredient){argument.kind, next, (size_t)argument.count};
-        for (MPI_Count j = 0; j < argument.count; j++)
-            *next++ = (ptrdiff_t)number_at(&argument, j);
+        widen(argument, next);
+        next += argument.count;
     }
     recipe->argument_count = construction->argument_count;
     recipe->combiner = construction->combiner;
@@ -79,7 +90,8 @@ void recipe_record(const struct construction *construction, struct recipe *recip
 void recipe_release(const struct recipe *recipe)
 {
     for (size_t i = 0; i < recipe->type_count; i++)
-        type_release(type_object(recipe->types[i]));
+        if (type_object(recipe->types[i])->recipe)
+            type_release(type_object(recipe->types[i]));
 }
 
 /* ---- Decoding ---- */

@@ -161,7 +161,7 @@ int mpjb_buffer_not_frozen(const mpjbuf_t *buf)
 
 int mpjb_buffer_check_in_place(const mpjbuf_t *buf, const struct section *section, size_t offset)
 {
-    size_t width = mpjb_element_width(section->type);
+    size_t width = element_width(section->type);
     const unsigned char *elements = buf->bytes + offset;
 
     if (section->foreign && width > 1)

@@ -139,17 +139,16 @@ QUICK bool section_holds(const struct section *section, mpjbuf_type_t type)
     return type && type == section->type && section->element_size;
 }
 
-/* Whether the elements at `place` can surely be used as they lie, without a look at their width. */
+/* Whether the elements at `place` can be used as they lie. */
 QUICK bool section_is_plain_at(const struct section *section, const unsigned char *place)
 {
-    return !section->foreign &&
-           ((uintptr_t)place & (section->element_size - 1) & (FORMAT_WORD - 1)) == 0;
+    return !section->foreign && ((uintptr_t)place & (element_width(section->type) - 1)) == 0;
 }
 
 QUICK struct copy_block section_element(const struct section *section)
 {
     return (struct copy_block){section->element_size,
-                               section->foreign ? mpjb_element_width(section->type) : 0};
+                               section->foreign ? element_width(section->type) : 0};
 }
 
 #endif

@@ -19,11 +19,18 @@ static struct divisor divisor_of(size_t number)
     return (struct divisor){inverse, twos};
 }
 
-static uint64_t quotient(ptrdiff_t distance, struct divisor divisor)
+static uint64_t without_twos(uint64_t product, struct divisor divisor)
 {
-    uint64_t product = (uint64_t)distance * divisor.inverse;
-
     return product >> divisor.twos | product << (-divisor.twos & 63);
+}
+
+/* Multiplied out, so that a loop is left with one multiplication. */
+static uint64_t index_of(struct places places, size_t i, struct divisor stride)
+{
+    return without_twos((uint64_t)places_number(places, i) *
+                                ((uint64_t)places.unit * stride.inverse) -
+                            (uint64_t)places.lowest * stride.inverse,
+                        stride);
 }
 
 /* The caller writes the indexes. `slack` more of them may be written, and are not used. */
@@ -53,35 +60,40 @@ static struct shape list_shape(struct node *list, struct shape body, ptrdiff_t f
 }
 
 /* Each of the two writers gives whether the places were whole strides apart. */
-SPECIALISED bool index_places(struct node *list, bool wide, struct places places, ptrdiff_t lowest)
+SPECIALISED bool index_places(struct node *list, bool wide, struct places places, size_t size,
+                              size_t *touching)
 {
     struct divisor stride = divisor_of((size_t)list->stride);
-    uint64_t highest = 0;
+    uint64_t highest = 0, next = UINT64_MAX, body = size / (size_t)list->stride;
+    size_t found = 0;
 
 #pragma GCC unroll 4
     for (size_t i = 0; i < places.count; i++) {
-        uint64_t index = quotient(places_at(places, i) - lowest, stride);
+        uint64_t index = index_of(places, i, stride);
 
         highest = index > highest ? index : highest;
+        found += index == next;
+        next = index + body;
         if (wide)
             ((uint64_t *)(list + 1))[i] = index;
         else
             ((uint32_t *)(list + 1))[i] = (uint32_t)index;
     }
+    *touching = found;
     return highest <= list->span / (size_t)list->stride;
 }
 
 struct shape mpjb_list_of_places(struct builder *builder, struct shape body, struct places places,
-                                 ptrdiff_t lowest, size_t span)
+                                 size_t span, size_t *touching)
 {
     for (size_t stride = body.size;; stride = 1) {
         struct node *list = list_new(builder, places.count, 0, stride, span);
 
         if (!list)
             return (struct shape){0};
-        if (list->wide ? index_places(list, true, places, lowest)
-                       : index_places(list, false, places, lowest))
-            return list_shape(list, body, places_at(places, 0), lowest);
+        if (list->wide ? index_places(list, true, places, body.size, touching)
+                       : index_places(list, false, places, body.size, touching))
+            return list_shape(list, body, places_at(places, 0), places.lowest);
         mpjb_node_drop(builder);
     }
 }
@@ -104,7 +116,7 @@ static bool index_items(struct node *list, struct blocks blocks)
         if (length == 0)
             continue;
 
-        uint64_t index = quotient(places_at(blocks.places, i) - blocks.lowest, stride);
+        uint64_t index = index_of(blocks.places, i, stride);
         four_indexes four = (four_indexes){0, 1, 2, 3} + (uint32_t)index;
 
         for (size_t done = 0; done < length; done += BURST, four += BURST) {
@@ -135,5 +147,5 @@ struct shape mpjb_list_of_items(struct builder *builder, const struct items *ite
     }
     while (blocks->lengths[first] == 0)
         first++;
-    return list_shape(list, items->shape, places_at(blocks->places, first), blocks->lowest);
+    return list_shape(list, items->shape, places_at(blocks->places, first), blocks->places.lowest);
 }

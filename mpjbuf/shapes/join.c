@@ -3,6 +3,7 @@
 #include "shapes/places.h"
 
 #include <stdlib.h>
+#include <sys/param.h>
 
 enum {
     LONG_ROW = 8,         /* turns that are worth a kernel call of their own */
@@ -82,8 +83,11 @@ static struct shape join_as_they_are(struct builder *builder, const struct shape
 {
     if (!are_alike(shapes, count))
         return parts_of(builder, shapes, count, span);
-    return mpjb_shape_place(builder, (struct shape){0, shapes->size, shapes->node},
-                            (struct places){&shapes->offset, sizeof *shapes, count, 1}, span);
+
+    struct places places = {&shapes->offset, sizeof *shapes, count, 1, shapes->offset};
+    for (size_t i = 1; i < count; i++)
+        places.lowest = MIN(places.lowest, shapes[i].offset);
+    return mpjb_shape_place(builder, (struct shape){0, shapes->size, shapes->node}, places, span);
 }
 
 struct shape mpjb_shape_join(struct builder *builder, struct shape *shapes, size_t count,
@@ -129,7 +133,10 @@ static size_t row_length(struct places places)
 
 static struct places row_starts(struct places places, size_t length)
 {
-    return (struct places){places.first, places.step * length, places.count / length, places.unit};
+    places.lowest -= MIN(0, places_at(places, length - 1) - places_at(places, 0));
+    places.step *= length;
+    places.count /= length;
+    return places;
 }
 
 static bool is_lattice(struct places places)
@@ -178,20 +185,13 @@ static struct shape merge_places(struct builder *builder, struct shape run, stru
 static struct shape place_irregularly(struct builder *builder, struct shape body,
                                       struct places places, size_t span)
 {
-    ptrdiff_t lowest = places_at(places, 0), previous = lowest;
     size_t touching = 0;
+    struct shape list = mpjb_list_of_places(builder, body, places, span, &touching);
 
-#pragma GCC unroll 4
-    for (size_t i = 1; i < places.count; i++) {
-        ptrdiff_t place = places_at(places, i);
-
-        lowest = place < lowest ? place : lowest;
-        touching += place - previous == (ptrdiff_t)body.size;
-        previous = place;
-    }
-    if (!body.node && is_worth_merging(touching, places.count))
-        return merge_places(builder, body, places, span);
-    return mpjb_list_of_places(builder, body, places, lowest, span);
+    if (!list.node || body.node || !is_worth_merging(touching, places.count))
+        return list;
+    mpjb_node_drop(builder);
+    return merge_places(builder, body, places, span);
 }
 
 struct shape mpjb_shape_place(struct builder *builder, struct shape body, struct places places,

@@ -8,7 +8,8 @@ struct places {
     const ptrdiff_t *first;
     size_t step; /* from one to the next in the list, in bytes */
     size_t count;
-    ptrdiff_t unit; /* the bytes that each counts in */
+    ptrdiff_t unit;   /* the bytes that each counts in */
+    ptrdiff_t lowest; /* of them all, in bytes; forms work it out for shapes */
 };
 
 static inline ptrdiff_t places_number(struct places places, size_t i)
@@ -24,14 +25,13 @@ static inline ptrdiff_t places_at(struct places places, size_t i)
 
 /* Blocks of one kind of item, whose lengths differ. */
 struct blocks {
-    struct places places;
+    struct places places; /* whose lowest is that of any item */
     const size_t *lengths;
 
     /* What a first pass has found. Empty blocks have no part in it. */
     size_t filled;
     size_t items;
-    size_t touching;  /* blocks that go on from the one before */
-    ptrdiff_t lowest; /* of the items' places, in bytes */
+    size_t touching; /* blocks that go on from the one before */
 };
 
 /* For each of these, the caller has checked that the result keeps a shape's invariants. It lies
@@ -60,9 +60,10 @@ void mpjb_scratch_close(struct scratch *scratch);
 
 /* ---- indexes.c ---- */
 
-/* A list of `body` at each of the places, of which there are two or more. */
+/* A list of `body` at each of the places, of which there are two or more. Its node is the builder's
+ * newest. *touching counts the places that are the body's size after the one before. */
 struct shape mpjb_list_of_places(struct builder *builder, struct shape body, struct places places,
-                                 ptrdiff_t lowest, size_t span);
+                                 size_t span, size_t *touching);
 /* A list with an index for every item. Empty if the items are not whole extents apart. */
 struct shape mpjb_list_of_items(struct builder *builder, const struct items *items,
                                 const struct blocks *blocks, size_t span);

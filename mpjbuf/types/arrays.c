@@ -1,6 +1,6 @@
 /* The constructors that take part of an array of several dimensions. Both work outwards from the
  * fastest dimension, and after each the form's extent is that of a whole row of the array. */
-#include "types/datatype.h"
+#include "types/recipe.h"
 
 /* What is taken of one dimension: whole blocks a period apart, and a shorter one after them. */
 struct share {
@@ -40,20 +40,21 @@ static void take_share(struct builder *builder, struct form *form, const struct 
     mpjb_form_resize(builder, form, 0, mpjb_form_extents(builder, &item, share->size));
 }
 
-static int finish_array(struct builder *builder, const struct recipe *recipe,
-                        const struct share *shares, size_t ndims, mpjbuf_order_t order,
-                        mpjbuf_type_t *type)
+SPECIALISED int finish_array(struct builder *builder, const struct recipe *recipe,
+                             const struct share *shares, size_t ndims, mpjbuf_order_t order,
+                             mpjbuf_type_t *type)
 {
-    struct form form = mpjb_type_form(recipe->types[0]);
+    struct form form = type_form(recipe->types[0]);
 
     for (size_t i = 0; i < ndims && !builder->error; i++)
         take_share(builder, &form, &shares[order == MPJBUF_ORDER_C ? ndims - 1 - i : i]);
-    return mpjb_type_finish(builder, recipe, &form, type);
+    return recipe_finish(builder, recipe, &form, type);
 }
 
-static struct builder begin_array(const struct recipe *recipe, size_t ndims, mpjbuf_order_t order)
+SPECIALISED struct builder begin_array(const struct recipe *recipe, size_t ndims,
+                                       mpjbuf_order_t order)
 {
-    struct builder builder = mpjb_type_begin(recipe);
+    struct builder builder = recipe_begin(recipe);
 
     if (ndims < 1 || ndims > MPJBUF_MAX_DIMS)
         builder_fail(&builder, MPJ_EINVAL, "an array has 1 to %d dimensions, not %zu",

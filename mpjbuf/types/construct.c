@@ -1,27 +1,27 @@
 /* The constructors that take blocks, and those that only wrap a type. Each writes down its
  * arguments, and makes its form in steps that need no check until the end. */
-#include "types/datatype.h"
+#include "types/recipe.h"
 
 int mpjbuf_type_dup(mpjbuf_type_t old, mpjbuf_type_t *type)
 {
     struct recipe recipe = {MPJBUF_MADE_DUP, {{0}}, NULL, 0, &old, 1};
-    struct builder builder = mpjb_type_begin(&recipe);
-    struct form form = mpjb_type_form(old);
+    struct builder builder = recipe_begin(&recipe);
+    struct form form = type_form(old);
 
-    return mpjb_type_finish(&builder, &recipe, &form, type);
+    return recipe_finish(&builder, &recipe, &form, type);
 }
 
 int mpjbuf_type_opaque(mpjbuf_type_t old, size_t alignment, mpjbuf_type_t *type)
 {
     struct recipe recipe = {MPJBUF_MADE_OPAQUE, {{&alignment, 1}}, NULL, 0, &old, 1};
-    struct builder builder = mpjb_type_begin(&recipe);
-    struct form form = mpjb_type_form(old);
+    struct builder builder = recipe_begin(&recipe);
+    struct form form = type_form(old);
 
     if (alignment & (alignment - 1) || alignment > PTRDIFF_MAX)
         builder_fail(&builder, MPJ_EINVAL, "%zu bytes cannot be an alignment", alignment);
     form.element = MPJBUF_PACKED;
     form.alignment = alignment ? alignment : form.alignment;
-    return mpjb_type_finish(&builder, &recipe, &form, type);
+    return recipe_finish(&builder, &recipe, &form, type);
 }
 
 int mpjbuf_type_resized(mpjbuf_type_t old, ptrdiff_t lower_bound, ptrdiff_t extent,
@@ -29,25 +29,25 @@ int mpjbuf_type_resized(mpjbuf_type_t old, ptrdiff_t lower_bound, ptrdiff_t exte
 {
     ptrdiff_t offsets[] = {lower_bound, extent};
     struct recipe recipe = {MPJBUF_MADE_RESIZED, {{0}}, offsets, 2, &old, 1};
-    struct builder builder = mpjb_type_begin(&recipe);
-    struct form form = mpjb_type_form(old);
+    struct builder builder = recipe_begin(&recipe);
+    struct form form = type_form(old);
 
     mpjb_form_resize(&builder, &form, lower_bound, extent);
-    return mpjb_type_finish(&builder, &recipe, &form, type);
+    return recipe_finish(&builder, &recipe, &form, type);
 }
 
 int mpjbuf_type_contiguous(size_t count, mpjbuf_type_t old, mpjbuf_type_t *type)
 {
     struct recipe recipe = {MPJBUF_MADE_CONTIGUOUS, {{&count, 1}}, NULL, 0, &old, 1};
-    struct builder builder = mpjb_type_begin(&recipe);
-    struct form form = mpjb_type_form(old);
+    struct builder builder = recipe_begin(&recipe);
+    struct form form = type_form(old);
 
     mpjb_form_block(&builder, &form, count);
-    return mpjb_type_finish(&builder, &recipe, &form, type);
+    return recipe_finish(&builder, &recipe, &form, type);
 }
 
 /* The bytes in one of the recipe's strides or displacements. */
-static ptrdiff_t unit_of(const struct recipe *recipe, const struct form *old)
+SPECIALISED ptrdiff_t unit_of(const struct recipe *recipe, const struct form *old)
 {
     bool counts_extents = recipe->constructor == MPJBUF_MADE_VECTOR ||
                           recipe->constructor == MPJBUF_MADE_INDEXED ||
@@ -60,13 +60,13 @@ static int make_strided(mpjbuf_constructor_t constructor, size_t count, size_t b
                         ptrdiff_t stride, mpjbuf_type_t old, mpjbuf_type_t *type)
 {
     struct recipe recipe = {constructor, {{&count, 1}, {&block, 1}}, &stride, 1, &old, 1};
-    struct builder builder = mpjb_type_begin(&recipe);
-    struct form form = mpjb_type_form(old);
+    struct builder builder = recipe_begin(&recipe);
+    struct form form = type_form(old);
     ptrdiff_t bytes = mpjb_form_scale(&builder, stride, unit_of(&recipe, &form));
 
     mpjb_form_block(&builder, &form, block);
     mpjb_form_repeat(&builder, &form, count, bytes);
-    return mpjb_type_finish(&builder, &recipe, &form, type);
+    return recipe_finish(&builder, &recipe, &form, type);
 }
 
 int mpjbuf_type_vector(size_t count, size_t block, ptrdiff_t stride, mpjbuf_type_t old,
@@ -82,10 +82,11 @@ int mpjbuf_type_hvector(size_t count, size_t block, ptrdiff_t stride_bytes, mpjb
 }
 
 /* The recipe has a displacement for each block of `form`, and a length for each or for all. */
-static void place_blocks(struct builder *builder, const struct recipe *recipe, struct form *form)
+SPECIALISED void place_blocks(struct builder *builder, const struct recipe *recipe,
+                              struct form *form)
 {
     struct places places = {recipe->offsets, sizeof *recipe->offsets, recipe->offset_count,
-                            unit_of(recipe, form)};
+                            unit_of(recipe, form), 0};
     const size_t *lengths = recipe->numbers[1].values;
 
     if (recipe->numbers[1].count == places.count) {
@@ -96,7 +97,8 @@ static void place_blocks(struct builder *builder, const struct recipe *recipe, s
     }
 }
 
-static void join_fields(struct builder *builder, const struct recipe *recipe, struct form *form)
+SPECIALISED void join_fields(struct builder *builder, const struct recipe *recipe,
+                             struct form *form)
 {
     const size_t *lengths = recipe->numbers[1].values;
     const mpjbuf_type_t *types = recipe->types;
@@ -104,7 +106,7 @@ static void join_fields(struct builder *builder, const struct recipe *recipe, st
 
     mpjb_joint_begin(&joint, builder, form, recipe->type_count);
     for (size_t i = 0; i < recipe->type_count && !builder->error;) {
-        struct form block = mpjb_type_form(types[i]);
+        struct form block = type_form(types[i]);
 
         /* Equal blocks share one shape, by which they are later known to be alike. */
         mpjb_form_block(builder, &block, lengths[i]);
@@ -117,7 +119,7 @@ static void join_fields(struct builder *builder, const struct recipe *recipe, st
     mpjb_form_pad(builder, form);
 }
 
-static bool names_several_types(const struct recipe *recipe)
+SPECIALISED bool names_several_types(const struct recipe *recipe)
 {
     for (size_t i = 1; i < recipe->type_count; i++)
         if (recipe->types[i] != recipe->types[0])
@@ -126,24 +128,25 @@ static bool names_several_types(const struct recipe *recipe)
 }
 
 /* As in MPICH, a struct of one type is an hindexed, and so has no padding. */
-static int make_listed(const struct recipe *recipe, mpjbuf_type_t *type)
+SPECIALISED int make_listed(const struct recipe *recipe, mpjbuf_type_t *type)
 {
-    struct builder builder = mpjb_type_begin(recipe);
+    struct builder builder = recipe_begin(recipe);
 
     if (builder.error)
-        return mpjb_type_finish(&builder, recipe, NULL, type);
+        return recipe_finish(&builder, recipe, NULL, type);
 
-    struct form form = mpjb_type_form(recipe->type_count ? recipe->types[0] : MPJBUF_BYTE);
+    struct form form = type_form(recipe->type_count ? recipe->types[0] : MPJBUF_BYTE);
     if (names_several_types(recipe))
         join_fields(&builder, recipe, &form);
     else
         place_blocks(&builder, recipe, &form);
-    return mpjb_type_finish(&builder, recipe, &form, type);
+    return recipe_finish(&builder, recipe, &form, type);
 }
 
-static int make_indexed(mpjbuf_constructor_t constructor, size_t count, const size_t *blocks,
-                        size_t block_count, const ptrdiff_t *displacements, mpjbuf_type_t old,
-                        mpjbuf_type_t *type)
+__attribute__((noinline)) static int make_indexed(mpjbuf_constructor_t constructor, size_t count,
+                                                  const size_t *blocks, size_t block_count,
+                                                  const ptrdiff_t *displacements, mpjbuf_type_t old,
+                                                  mpjbuf_type_t *type)
 {
     struct recipe recipe = {
         constructor, {{&count, 1}, {blocks, block_count}}, displacements, count, &old, 1};

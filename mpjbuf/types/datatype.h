@@ -49,35 +49,31 @@ static inline int type_check_count(mpjbuf_type_t type, size_t count)
                     type->items.shape.size, type->items.extent);
 }
 
-/* ---- For constructors (datatype.c) ---- */
+/* MPJ_OK if `type` is derived or has a fixed size, or else MPJ_EINVAL or MPJ_ETYPE. */
+static inline int type_check(mpjbuf_type_t type)
+{
+    return type_is_derived(type) || mpjbuf_element_size(type) ? MPJ_OK
+                                                              : mpjb_element_check_fixed(type);
+}
 
-enum {
-    MOST_NUMBER_LISTS = 6
-};
-
-/* A constructor's arguments. */
-struct recipe {
-    mpjbuf_constructor_t constructor;
-    struct {
-        const size_t *values;
-        size_t count;
-    } numbers[MOST_NUMBER_LISTS];
-    const ptrdiff_t *offsets;
-    size_t offset_count;
-    const mpjbuf_type_t *types;
-    size_t type_count;
-};
-
-/* A builder that has failed already if one of the recipe's arrays or types cannot be used. */
-struct builder mpjb_type_begin(const struct recipe *recipe);
+static inline void type_retain(mpjbuf_type_t type)
+{
+    /* Relaxed: the caller's own reference keeps the type alive meanwhile. */
+    if (type_is_derived(type))
+        atomic_fetch_add_explicit(&type->references, 1, memory_order_relaxed);
+}
 
 /* An empty form, if `type` is no datatype. */
-struct form mpjb_type_form(mpjbuf_type_t type);
+static inline struct form type_form(mpjbuf_type_t type)
+{
+    if (type_is_derived(type))
+        return type->form;
 
-/* Makes the datatype, or frees what the builder has and returns its failure. Only then may `form`
- * be NULL. */
-int mpjb_type_finish(struct builder *builder, const struct recipe *recipe, const struct form *form,
-                     mpjbuf_type_t *type);
+    size_t size = mpjbuf_element_size(type);
+    struct range range = {0, (ptrdiff_t)size};
+    return (struct form){
+        {0, size, NULL}, range, range, false, size ? element_width(type) : 1, type};
+}
 
 /* The values in one item, from its recorded arguments (values.c). */
 size_t mpjb_type_count_values(mpjbuf_type_t type);

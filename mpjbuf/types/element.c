@@ -4,32 +4,17 @@
 #include "copy/copy.h"
 #include "types/datatype.h"
 
-struct element {
-    const char *name;
-    size_t width;
-};
-
-static struct element element_of(mpjbuf_type_t type)
+const char *mpjbuf_type_name(mpjbuf_type_t type)
 {
 #define AS_CASE(id, name, code, size, width) \
     case (code) + 1:                         \
-        return (struct element){name, width};
+        return name;
 
-    switch ((uintptr_t)type) {
+    switch ((uintptr_t)type_element(type)) {
         MPJBUF_ELEMENT_TYPES(AS_CASE)
     default:
-        return (struct element){type ? "an unknown type" : "no type", 0};
+        return type ? "an unknown type" : "no type";
     }
-}
-
-const char *mpjbuf_type_name(mpjbuf_type_t type)
-{
-    return element_of(type_element(type)).name;
-}
-
-size_t mpjb_element_width(mpjbuf_type_t type)
-{
-    return element_of(type).width;
 }
 
 int mpjb_element_check(mpjbuf_type_t type)
@@ -50,5 +35,5 @@ int mpjb_element_check_fixed(mpjbuf_type_t type)
 
 void mpjbuf_copy_swapped(void *to, const void *from, size_t count, mpjbuf_type_t element)
 {
-    mpjb_copy_swapped(to, from, count * mpjbuf_element_size(element), mpjb_element_width(element));
+    mpjb_copy_swapped(to, from, count * mpjbuf_element_size(element), element_width(element));
 }

@@ -6,7 +6,14 @@
 
 /* The bytes in each number of an element, which a complex has two of. It is both the unit of a
  * byte swap and the alignment. 0 where mpjbuf_element_size is. */
-size_t mpjb_element_width(mpjbuf_type_t type);
+static inline size_t element_width(mpjbuf_type_t type)
+{
+#define AS_WIDTH(id, name, code, size, width) [(code) + 1] = (width),
+    static const unsigned char widths[] = {MPJBUF_ELEMENT_TYPES(AS_WIDTH)};
+#undef AS_WIDTH
+
+    return (uintptr_t)type < sizeof widths ? widths[(uintptr_t)type] : 0;
+}
 
 /* MPJ_OK if a section can hold `type`, or else MPJ_EINVAL. */
 int mpjb_element_check(mpjbuf_type_t type);

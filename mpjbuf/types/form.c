@@ -108,22 +108,33 @@ void mpjb_form_repeat(struct builder *builder, struct form *form, size_t count, 
 
 void mpjb_form_block(struct builder *builder, struct form *form, size_t count)
 {
-    mpjb_form_repeat(builder, form, count, range_length(form->bounds));
+    if (count != 1)
+        mpjb_form_repeat(builder, form, count, range_length(form->bounds));
+}
+
+/* spread(), for places from the least to the greatest of `reach`. It notes the lowest of them. */
+static inline bool spread_over(struct builder *builder, struct form *form, size_t count,
+                               struct range reach, struct places *places)
+{
+    ptrdiff_t one = scaled(builder, reach.lower, places->unit);
+    ptrdiff_t other = scaled(builder, reach.upper, places->unit);
+
+    places->lowest = MIN(one, other);
+    return spread(builder, form, count, one, other);
 }
 
 void mpjb_form_place(struct builder *builder, struct form *form, struct places places)
 {
-    ptrdiff_t least = PTRDIFF_MAX, most = PTRDIFF_MIN;
+    struct range reach = {PTRDIFF_MAX, PTRDIFF_MIN};
 
 #pragma GCC unroll 4
     for (size_t i = 0; i < places.count; i++) {
-        least = MIN(least, places_number(places, i));
-        most = MAX(most, places_number(places, i));
+        reach.lower = MIN(reach.lower, places_number(places, i));
+        reach.upper = MAX(reach.upper, places_number(places, i));
     }
     if (places.count == 0 || !has_bounds(form))
         make_empty(form);
-    else if (spread(builder, form, places.count, scaled(builder, least, places.unit),
-                    scaled(builder, most, places.unit)))
+    else if (spread_over(builder, form, places.count, reach, &places))
         form->shape = mpjb_shape_place(builder, form->shape, places, span_of(form));
     empty_if_failed(builder, form);
 }
@@ -153,7 +164,9 @@ static inline struct range survey(struct builder *builder, struct blocks *blocks
         touching += (size_t)first == next;
         next = (size_t)last + (size_t)pitch;
     }
-    *blocks = (struct blocks){places, blocks->lengths, filled, items, touching, 0};
+    blocks->filled = filled;
+    blocks->items = items;
+    blocks->touching = touching;
     return reach;
 }
 
@@ -163,10 +176,8 @@ static void place_uneven_blocks(struct builder *builder, struct form *form, stru
     ptrdiff_t unit = blocks->places.unit;
     struct range reach = unit && unit == items.extent ? survey(builder, blocks, 1)
                                                       : survey(builder, blocks, items.extent);
-    ptrdiff_t one = scaled(builder, reach.lower, unit), other = scaled(builder, reach.upper, unit);
 
-    blocks->lowest = MIN(one, other);
-    if (spread(builder, form, blocks->items, one, other))
+    if (spread_over(builder, form, blocks->items, reach, &blocks->places))
         form->shape = mpjb_shape_blocks(builder, &items, blocks, span_of(form));
     empty_if_failed(builder, form);
 }
@@ -204,7 +215,7 @@ void mpjb_form_resize(struct builder *builder, struct form *form, ptrdiff_t lowe
 void mpjb_form_pad(struct builder *builder, struct form *form)
 {
     ptrdiff_t alignment = (ptrdiff_t)form->alignment;
-    ptrdiff_t excess = range_length(form->bounds) % alignment;
+    ptrdiff_t excess = range_length(form->bounds) & (alignment - 1);
 
     if (!form->resized && excess)
         form->bounds =
