@@ -3,6 +3,7 @@
 #define XDEV_SHM_LINK_H
 
 #include "bulk.h"
+#include "distance.h"
 #include "reach.h"
 #include "segment.h"
 #include "trays.h"
@@ -62,6 +63,7 @@ struct shm_link {
     struct segment peer;
     struct xdev_socket *socket;
     struct trays trays;
+    struct distance distance;
     struct bulk_user bulk;
     struct reach reach;
     struct list node;

@@ -87,6 +87,7 @@ static bool goes_by_tray(struct shm_link *link, size_t size)
 
 __attribute__((noinline)) static void *reserve_slowly(struct shm_link *link, size_t size)
 {
+    link->link.bypasses_cache = false;
     if (goes_by_tray(link, size)) {
         link->reserved = link->trays.held[link->trays.count - 1];
         return tray_bytes(&link->trays, link->reserved);
@@ -95,7 +96,14 @@ __attribute__((noinline)) static void *reserve_slowly(struct shm_link *link, siz
         return NULL;
     if (size <= SLOT_PAYLOAD)
         return next_slot(link)->payload;
-    return bulk_take(&shm_of(link)->bulk, &link->bulk, size, link->written + 1, &link->reserved);
+
+    void *room =
+        bulk_take(&shm_of(link)->bulk, &link->bulk, size, link->written + 1, &link->reserved);
+    link->link.bypasses_cache = room && size >= DISTANCE_MATTERS_FROM &&
+                                distance_is_great(&link->distance, link->bulk.read);
+    if (link->link.bypasses_cache)
+        shm_of(link)->bulk.burst = 0; /* so that it is not warmed */
+    return room;
 }
 
 void *rings_reserve(struct xdev_link *base, size_t size)
@@ -211,6 +219,12 @@ static void show_baton(struct shm_link *link, struct xdev_frame *frame)
         link->shown_tray ? tray_bytes(&link->trays, link->shown_tray) : link->baton_frame, size};
 }
 
+static void note_long_frame_read(struct shm_link *link, uint32_t place)
+{
+    trays_note_arrival(&link->trays, place);
+    distance_pulse(link->position);
+}
+
 static void take_baton(struct shm_link *link)
 {
     link->answer_place = link->shown == link->batons[1];
@@ -219,7 +233,7 @@ static void take_baton(struct shm_link *link)
         link->batons[1] = link->shown;
     }
     if (link->shown_tray)
-        trays_note_arrival(&link->trays, link->shown_tray);
+        note_long_frame_read(link, link->shown_tray);
     link->shown = NULL;
     link->held++;
     link->received++;
@@ -285,7 +299,7 @@ void rings_consume(struct xdev_link *base)
     const struct slot *slot = &link->in[link->read++ & link->in_mask];
     bool was_bulk = slot->size > SLOT_PAYLOAD && !(slot->place & PLACE_IS_TRAY);
     if (slot->size > BATON_PAYLOAD)
-        trays_note_arrival(&link->trays, slot->place);
+        note_long_frame_read(link, slot->place);
     if (!was_bulk && (link->read & link->batch_mask))
         return;
     /* Release: pairs with the acquires in ring_has_room and bulk.c. */

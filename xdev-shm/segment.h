@@ -49,6 +49,8 @@ struct baton {
 struct read_position {
     alignas(CACHE_LINE) _Atomic uint32_t frames;
     atomic_bool has_left; /* the owner ended the link while alive */
+    /* Apart from the above, since lines are fetched in pairs. See distance.h. */
+    alignas(2 * CACHE_LINE) _Atomic uint32_t pulse;
 };
 
 /* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): the doorbell has its own line */

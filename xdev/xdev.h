@@ -30,6 +30,8 @@ struct xdev_link {
     const struct xdev_transport *transport;
     struct xdev *dev;
     int rank;
+    bool
+        bypasses_cache; /* a hint: the long frame just reserved is best written through to memory */
     const char *end_reason; /* static text, once XDEV_ENDED has been returned */
     bool peer_died;         /* by then: it is known to read no lent space any more */
 };

@@ -69,3 +69,25 @@ void mpjbuf_copy_long_across(void *to, const void *from, size_t size)
 #endif
     memcpy(to, from, size);
 }
+
+void mpjbuf_copy_past_cache(void *to, const void *from, size_t size)
+{
+    size_t done = 0;
+
+#ifdef __x86_64__
+    size_t lead = -(uintptr_t)to % CACHE_LINE;
+
+    if (size >= lead + CACHE_LINE) {
+        size_t end = size - (size - lead) % CACHE_LINE;
+
+        for (done = lead; done < end; done += sizeof(__m128i))
+            _mm_stream_si128((void *)((char *)to + done),
+                             _mm_loadu_si128((const void *)((const char *)from + done)));
+        memcpy(to, from, lead);
+    }
+#endif
+    memcpy((char *)to + done, (const char *)from + done, size - done);
+#ifdef __x86_64__
+    _mm_sfence();
+#endif
+}

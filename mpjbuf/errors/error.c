@@ -31,6 +31,10 @@ void mpj_set_error(const char *format, ...)
     char sentence[sizeof last_error];
     va_list values;
 
+    if (!strchr(format, '%') && strlen(format) < sizeof last_error) {
+        memmove(last_error, format, strlen(format) + 1);
+        return;
+    }
     va_start(values, format);
     vsnprintf(sentence, sizeof sentence, format, values);
     va_end(values);

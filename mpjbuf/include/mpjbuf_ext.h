@@ -66,6 +66,10 @@ static inline __attribute__((always_inline)) void mpjbuf_copy_across(void *to, c
         mpjbuf_copy_long_across(to, from, size);
 }
 
+/* memcpy that writes through to memory where the processor can, and so is slower, unless a core
+ * with another cache reads the bytes next. They are in place before any later store. */
+MPJ_API void mpjbuf_copy_past_cache(void *to, const void *from, size_t size);
+
 /* Copies `count` elements of a fixed-size element type into the other byte order. `to` may be
  * `from`, but they may not overlap otherwise. Any other type copies nothing. */
 MPJ_API void mpjbuf_copy_swapped(void *to, const void *from, size_t count, mpjbuf_type_t element);

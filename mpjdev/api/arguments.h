@@ -4,6 +4,7 @@
 #define MPJDEV_ARGUMENTS_H
 
 #include "p2p/request.h"
+#include "progress/wait.h"
 
 /* What a matched probe of MPJDEV_NO_RANK gives. */
 #define MESSAGE_FROM_NO_RANK ((mpjdev_message_t)1)
@@ -118,6 +119,18 @@ static inline int conclude(struct mpjdev_request *request, mpjdev_status_t *stat
         status_of_request(request, status);
     request_free(request);
     return result;
+}
+
+/* With the lock. With no `handle`, it waits for the request to end. */
+ALWAYS_INLINE int hand_out_or_await(struct mpjdev_request *request, mpjdev_request_t *handle,
+                                    mpjdev_status_t *status)
+{
+    if (handle) {
+        *handle = request;
+        return MPJ_OK;
+    }
+    wait_for_request(request);
+    return conclude(request, status);
 }
 
 #endif

@@ -143,19 +143,6 @@ int step_end(const struct schedule *schedule, struct step *step)
 
 void step_copy(const struct step *step)
 {
-    const struct body *from = &step->copy.from, *to = &step->copy.to;
-    size_t from_offset = step->copy.from_offset, to_offset = step->copy.to_offset,
-           size = step->copy.size;
-    uint8_t piece[4096];
-
-    if (size && !from->layout) {
-        body_write(to, to_offset, from->bytes + from_offset, size);
-    } else if (size && !to->layout) {
-        body_read(from, from_offset, to->bytes + to_offset, size);
-    } else {
-        for (size_t done = 0; done < size; done += sizeof piece) {
-            body_read(from, from_offset + done, piece, at_most(size - done, sizeof piece));
-            body_write(to, to_offset + done, piece, at_most(size - done, sizeof piece));
-        }
-    }
+    body_copy(&step->copy.from, step->copy.from_offset, &step->copy.to, step->copy.to_offset,
+              step->copy.size);
 }

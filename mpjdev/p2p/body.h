@@ -5,6 +5,7 @@
 #include "hints.h"
 
 #include <mpjbuf_ext.h>
+#include <sys/param.h>
 
 struct body {
     uint8_t *bytes;       /* its first byte; or with a layout, the items' address */
@@ -57,18 +58,24 @@ ALWAYS_INLINE struct outgoing outgoing_of_array(const struct target *array)
         MPJBUF_HEADER_SIZE + array->capacity, array->body};
 }
 
+ALWAYS_INLINE struct outgoing outgoing_of_bytes(const void *bytes, size_t size)
+{
+    struct outgoing message = {.size = size};
+
+    if (size) {
+        memcpy(&message.head, bytes, MPJBUF_HEADER_SIZE);
+        message.body.bytes = (uint8_t *)bytes + MPJBUF_HEADER_SIZE;
+    }
+    return message;
+}
+
 ALWAYS_INLINE int outgoing_of_buffer(const mpjbuf_t *buf, struct outgoing *message)
 {
     const void *bytes;
     size_t size;
     int result = mpjbuf_bytes(buf, &bytes, &size);
 
-    *message = (struct outgoing){0};
-    if (!result && size) {
-        memcpy(&message->head, bytes, MPJBUF_HEADER_SIZE);
-        message->size = size;
-        message->body.bytes = (uint8_t *)bytes + MPJBUF_HEADER_SIZE;
-    }
+    *message = result ? (struct outgoing){0} : outgoing_of_bytes(bytes, size);
     return result;
 }
 
@@ -86,6 +93,26 @@ ALWAYS_INLINE void body_write(const struct body *body, size_t offset, const void
         mpjbuf_unpack(body->layout, body->bytes, offset, from, size);
     else if (size)
         mpjbuf_copy_across(body->bytes + offset, from, size);
+}
+
+/* Within this rank's own memory. */
+static inline void body_copy(const struct body *from, size_t from_offset, const struct body *to,
+                             size_t to_offset, size_t size)
+{
+    uint8_t piece[4096];
+
+    if (size && !from->layout && !to->layout) {
+        mpjbuf_copy_bytes(to->bytes + to_offset, from->bytes + from_offset, size);
+    } else if (size && !from->layout) {
+        body_write(to, to_offset, from->bytes + from_offset, size);
+    } else if (size && !to->layout) {
+        body_read(from, from_offset, to->bytes + to_offset, size);
+    } else {
+        for (size_t done = 0; done < size; done += sizeof piece) {
+            body_read(from, from_offset + done, piece, MIN(size - done, sizeof piece));
+            body_write(to, to_offset + done, piece, MIN(size - done, sizeof piece));
+        }
+    }
 }
 
 #endif

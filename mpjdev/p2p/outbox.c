@@ -107,7 +107,8 @@ static bool push_next(struct peer *peer, int *pieces_left)
     if (peers.leaving)
         return shut_down_if_idle(peer);
     list_remove(&peer->busy_node);
-    peer->short_below = peer->finishing ? 0 : send_short_limit(peer->link) + 1;
+    peer->short_below =
+        peer->finishing || peer->rank == peers.rank ? 0 : send_short_limit(peer->link) + 1;
     return false;
 }
 

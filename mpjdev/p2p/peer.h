@@ -6,6 +6,7 @@
 #include "inspect/counters.h"
 #include "p2p/frames.h"
 #include "p2p/request.h"
+#include "p2p/route.h"
 
 #include <xdev.h>
 
@@ -19,7 +20,7 @@ enum peer_state {
 struct peer {
     struct xdev_link *link; /* while PEER_OPEN */
     /* A message below this size may go at once, as a SHORT frame. 0 whenever something else must
-     * come first, or nothing may be sent. */
+     * come first, or nothing may be sent; and for this rank itself, which has self.h. */
     size_t short_below;
     size_t credit; /* the bytes that may still go to it unasked */
     size_t owed;   /* credit that it has spent, and that is due back */
@@ -36,6 +37,7 @@ struct peer {
     struct mpjdev_request *arriving; /* takes the body of the latest EAGER message */
     struct mpjdev_request *bulk_in;  /* takes the raw bytes that come next on the link */
     size_t bulk_in_offset, bulk_in_left;
+    struct route route;
 
     /* Sending, in order of precedence */
     struct mpjdev_request *bulk_out; /* owes the link raw bytes, before any other frame */
@@ -59,6 +61,7 @@ struct peers {
     int needing_loop;    /* links whose frames show only after a turn of the loop */
     int live;            /* PEER_CONNECTING or PEER_OPEN */
     size_t grant;        /* each peer's credit to begin with */
+    size_t announced;    /* sends that have been, and have not ended */
     bool leaving;
 };
 

@@ -92,6 +92,8 @@ void request_set_error(struct mpjdev_request *request, int code, const char *for
 
 int request_report_error(const struct mpjdev_request *request)
 {
+    if (request->error == MPJ_ECANCELED && request->is_receive)
+        return mpj_fail(MPJ_ECANCELED, "the receive was cancelled");
     return mpj_fail(request->error, "%s",
                     request->sentence ? request->sentence : mpj_strerror(request->error));
 }

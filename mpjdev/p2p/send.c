@@ -46,6 +46,7 @@ void send_start(struct mpjdev_request *request, struct match_key key,
 void send_end(struct mpjdev_request *request)
 {
     list_remove(&request->entry.node);
+    peers.announced -= request->announced;
     if (request->storage)
         mpjbuf_storage_release(request->storage);
     request_complete(request);
@@ -126,6 +127,7 @@ static void announce(struct mpjdev_request *request, void *room)
 
     COUNT_MESSAGE(sent_announced, request->message.size);
     request->announced = true;
+    peers.announced++;
     if (request->peer->link->transport->copy && !request->message.body.layout &&
         settings.direct_copy)
         opening.place = (uintptr_t)request->message.body.bytes;

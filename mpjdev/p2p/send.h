@@ -26,6 +26,16 @@ int send_on_reply(struct peer *peer, const struct frame_control *reply);
 /* The largest message that goes as one frame. */
 size_t send_short_limit(const struct xdev_link *link);
 
+/* Fills the frame that has just been reserved. */
+ALWAYS_INLINE void body_read_for(const struct xdev_link *link, const struct body *body,
+                                 size_t offset, void *to, size_t size)
+{
+    if (size > 1024 && link->bypasses_cache && !body->layout)
+        mpjbuf_copy_past_cache(to, body->bytes + offset, size);
+    else
+        body_read(body, offset, to, size);
+}
+
 /* Sends a message that has credit as one frame. False if there is no room. */
 ALWAYS_INLINE bool send_short(struct peer *peer, struct match_key key,
                               const struct outgoing *message)
@@ -40,7 +50,8 @@ ALWAYS_INLINE bool send_short(struct peer *peer, struct match_key key,
     memcpy(room, &envelope, sizeof envelope);
     if (size) {
         memcpy(room + sizeof envelope, &message->head, MPJBUF_HEADER_SIZE);
-        body_read(&message->body, 0, room + sizeof envelope + MPJBUF_HEADER_SIZE, body_size(size));
+        body_read_for(link, &message->body, 0, room + sizeof envelope + MPJBUF_HEADER_SIZE,
+                      body_size(size));
     }
     peer->credit -= credit_cost(size);
     link->transport->publish(link, sizeof envelope + size, false);

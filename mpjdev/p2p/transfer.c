@@ -1,24 +1,21 @@
 #include "p2p/transfer.h"
 
+#include "boot/devices.h"
 #include "p2p/matching/receive.h"
 #include "p2p/send.h"
 #include "settings/settings.h"
 
 #include <stdlib.h>
+#include <sys/param.h>
 
 enum {
     /* The most that one step moves, so that it holds the lock, and delays other frames, for about
      * a millisecond at worst. */
     LONGEST_RUN = 4 * 1024 * 1024,
-    /* Below this, the two system calls cost more than the copy that they save. */
-    SHORTEST_DIRECT_COPY = 64 * 1024,
+    /* Up to here pieces beat a direct copy by one rank, since both copies are from the cache. */
+    LONGEST_CACHED = 4 * 1024 * 1024,
     PAGE = 4096,
 };
-
-static size_t at_most(size_t size, size_t limit)
-{
-    return size < limit ? size : limit;
-}
 
 /* ---- The sender ---- */
 
@@ -33,13 +30,13 @@ static bool push_data(struct mpjdev_request *send)
 {
     struct xdev_link *link = send->peer->link;
     struct frame_data data = {FRAME_DATA, send->remote_id, send->position};
-    size_t left = send->end - send->position, size = at_most(left, link->transport->piece);
+    size_t left = send->end - send->position, size = MIN(left, link->transport->piece);
     uint8_t *room = link->transport->reserve(link, sizeof data + size);
 
     if (!room)
         return false;
     memcpy(room, &data, sizeof data);
-    body_read(&send->message.body, send->position, room + sizeof data, size);
+    body_read_for(link, &send->message.body, send->position, room + sizeof data, size);
     link->transport->publish(link, sizeof data + size, size < left);
     advance_send(send, size);
     return true;
@@ -50,7 +47,7 @@ static bool begin_bulk(struct mpjdev_request *send)
     struct peer *peer = send->peer;
     struct frame_control bulk = {.kind = FRAME_BULK,
                                  .id = send->remote_id,
-                                 .amount = at_most(send->end - send->position, LONGEST_RUN),
+                                 .amount = MIN(send->end - send->position, LONGEST_RUN),
                                  .place = send->position};
     void *room = peer->link->transport->reserve(peer->link, sizeof bulk);
 
@@ -81,7 +78,7 @@ bool transfer_push_bulk(struct peer *peer)
 static size_t copy_run(const struct mpjdev_request *request, enum xdev_direction direction)
 {
     struct xdev_link *link = request->peer->link;
-    size_t size = at_most(request->end - request->position, LONGEST_RUN);
+    size_t size = MIN(request->end - request->position, LONGEST_RUN);
 
     return link->transport->copy(link, direction, request->message.body.bytes + request->position,
                                  request->remote_body + request->position, size)
@@ -112,6 +109,8 @@ static void note_arrived(struct mpjdev_request *receive, size_t size)
         return;
     if (receive->peer->arriving == receive)
         receive->peer->arriving = NULL;
+    if (receive->peer->route.timed == receive)
+        route_note_arrival(&receive->peer->route);
     receive_end(receive);
 }
 
@@ -165,15 +164,29 @@ static bool others_may_write_here(void)
     return known;
 }
 
-/* How much of the body the receiver reads itself, while the sender writes the rest. */
-static size_t receivers_part(const struct mpjdev_request *receive, uint64_t remote_body)
+static bool can_copy_directly(const struct mpjdev_request *receive, uint64_t remote_body)
 {
     struct xdev_link *link = receive->peer->link;
+
+    /* Of a short body, the system calls cost more than the copy that they save. */
+    return remote_body && settings.direct_copy && !receive->message.body.layout &&
+           receive->missing >= link->transport->eager_limit / 4 && link->transport->copy &&
+           link->transport->copy(link, XDEV_FROM_PEER, NULL, 0, 0);
+}
+
+/* How much of the body the receiver reads itself, while the sender writes the rest. Halving the
+ * work takes a sender that has a core, and nothing of ours to read. */
+static size_t receivers_part(const struct mpjdev_request *receive, uint64_t remote_body)
+{
     size_t size = receive->missing;
 
-    if (!remote_body || !settings.direct_copy || receive->message.body.layout ||
-        size < SHORTEST_DIRECT_COPY || !link->transport->copy ||
-        !link->transport->copy(link, XDEV_FROM_PEER, NULL, 0, 0))
+    if (!can_copy_directly(receive, remote_body))
+        return 0;
+    if (receive->peer->rank == peers.rank)
+        return size;
+    if (devices.is_crowded || peers.announced)
+        return size > LONGEST_CACHED ? size : 0;
+    if (route_choose(&receive->peer->route, receive) == WAY_PIECES)
         return 0;
     return others_may_write_here() ? size / 2 / PAGE * PAGE : size;
 }
@@ -261,7 +274,7 @@ int transfer_pull_bulk(struct peer *peer)
     bool in_place = !receive->error && !receive->message.body.layout;
     ssize_t got = peer->link->transport->read_bulk(
         peer->link, in_place ? receive->message.body.bytes + peer->bulk_in_offset : scratch,
-        in_place ? peer->bulk_in_left : at_most(peer->bulk_in_left, sizeof scratch));
+        in_place ? peer->bulk_in_left : MIN(peer->bulk_in_left, sizeof scratch));
 
     if (got <= 0)
         return (int)got;

@@ -211,21 +211,26 @@ bool wait_until_over(struct wait *wait)
     return !wait->deadline_ns || wait->is_over(wait) || wait_look(wait);
 }
 
+/* For a wait that was not over a moment ago. */
 static bool step_until_over(struct wait *wait)
 {
+    unsigned events = request_pool.events;
+
     if (peers_need_loop(wait->expected))
         uv_run(&progress.loop, UV_RUN_NOWAIT);
-    schedules_call_users();
+    if (schedules_due)
+        schedules_call_users();
     peers_expect(wait->expected);
     for (int step = 0; step < STEPS_PER_VISIT; step++) {
-        unsigned events = request_pool.events;
+        bool worked = progress_step(wait->expected, XDEV_INSIST);
 
-        if (!progress_step(wait->expected, XDEV_INSIST))
-            break;
         if (events != request_pool.events && wait->is_over(wait))
             return true;
+        events = request_pool.events;
+        if (!worked)
+            break;
     }
-    return wait->is_over(wait);
+    return false;
 }
 
 bool wait_look(struct wait *wait)

@@ -15,17 +15,6 @@ OUT_OF_LINE int receive_nothing(mpjbuf_t *buf, mpjdev_request_t *handle, mpjdev_
     return result;
 }
 
-ALWAYS_INLINE int hand_out_or_await(struct mpjdev_request *request, mpjdev_request_t *handle,
-                                    mpjdev_status_t *status)
-{
-    if (handle) {
-        *handle = request;
-        return MPJ_OK;
-    }
-    wait_for_request(request);
-    return conclude(request, status);
-}
-
 ALWAYS_INLINE int receive_by_request(struct mpjdev_comm *comm, struct target target,
                                      struct match_key wanted, mpjdev_request_t *handle,
                                      mpjdev_status_t *status)

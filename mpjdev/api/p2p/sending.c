@@ -1,6 +1,7 @@
 /* The public calls that send. */
 #include "api/arguments.h"
 #include "lend/pool.h"
+#include "p2p/self.h"
 #include "p2p/send.h"
 #include "progress/wait.h"
 
@@ -18,23 +19,28 @@ struct send_call {
     enum send_mode mode;
 };
 
-/* Leaves the lock. With no `handle`, it waits for the send to end. */
-OUT_OF_LINE int send_by_request(const struct send_call *call, mpjdev_request_t *handle)
+static int send_by_request(const struct send_call *call, mpjdev_request_t *handle)
 {
     struct mpjdev_request *request = request_new();
-    int result = request ? MPJ_OK : MPJ_ENOMEM;
 
-    if (request) {
-        request_set_comm(request, call->comm);
-        send_start(request, call->key, &call->message,
-                   call->buf ? mpjbuf_storage_retain(call->buf) : NULL, call->mode == SYNCHRONOUS);
-        if (handle) {
-            *handle = request;
-        } else {
-            wait_for_request(request);
-            result = conclude(request, NULL);
-        }
-    }
+    if (!request)
+        return MPJ_ENOMEM;
+    request_set_comm(request, call->comm);
+    send_start(request, call->key, &call->message,
+               call->buf ? mpjbuf_storage_retain(call->buf) : NULL, call->mode == SYNCHRONOUS);
+    return hand_out_or_await(request, handle, NULL);
+}
+
+/* Leaves the lock. With no `handle`, it waits for the send to end. */
+OUT_OF_LINE int send_slowly(const struct send_call *call, mpjdev_request_t *handle)
+{
+    int result = MPJ_OK;
+
+    if (call->key.source != peers.rank || call->mode == SYNCHRONOUS ||
+        !self_deliver(call->key, &call->message))
+        result = send_by_request(call, handle);
+    else if (handle)
+        *handle = REQUEST_ALREADY_DONE;
     trace_end();
     progress_leave();
     return result;
@@ -62,7 +68,7 @@ ALWAYS_INLINE int send_message(mpjdev_comm_t comm_handle, struct outgoing messag
         if (UNLIKELY(mode == SYNCHRONOUS ||
                      (buf && pool_can_lend(message.body.bytes, message.size)) ||
                      !send_at_once(key, &message)))
-            return send_by_request(&(struct send_call){comm, key, message, buf, mode}, handle);
+            return send_slowly(&(struct send_call){comm, key, message, buf, mode}, handle);
         trace_end();
         progress_leave();
     }

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 enum {
-    SHORT_WALK = 4, /* passing so few entries costs less than hashing one */
+    SHORT_WALK = 16, /* passing so few entries costs less than hashing one */
     FIRST_SLOT_COUNT = 64,
 };
 

@@ -27,17 +27,21 @@ void receive_end(struct mpjdev_request *request)
     request_complete(request);
 }
 
+void receive_copy(struct mpjdev_request *request, struct peer *peer, struct match_key key,
+                  const struct outgoing *message)
+{
+    if (accept_message(request, peer, key, message->head, message->size))
+        body_copy(&message->body, 0, &request->message.body, 0, body_size(message->size));
+    target_finish(request, peer->trusted);
+    request_complete(request);
+}
+
 void receive_whole_slowly(struct mpjdev_request *request, struct peer *peer, struct match_key key,
                           const uint8_t *bytes, size_t size)
 {
-    uint64_t head = 0;
+    struct outgoing message = outgoing_of_bytes(bytes, size);
 
-    if (size)
-        memcpy(&head, bytes, sizeof head);
-    if (accept_message(request, peer, key, head, size) && size)
-        body_write(&request->message.body, 0, bytes + sizeof head, size - sizeof head);
-    target_finish(request, peer->trusted);
-    request_complete(request);
+    receive_copy(request, peer, key, &message);
 }
 
 static void say_taken(struct peer *peer, uint32_t send)
@@ -151,7 +155,8 @@ void receive_cancel(struct mpjdev_request *request)
     if (request->state != RECEIVE_POSTED)
         return;
     match_remove(&posted, &request->entry);
-    request_set_error(request, MPJ_ECANCELED, "the receive was cancelled");
+    request->error =
+        MPJ_ECANCELED; /* with no sentence, since programs cancel as a matter of course */
     request_complete(request);
 }
 

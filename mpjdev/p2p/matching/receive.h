@@ -29,6 +29,10 @@ void receive_discard(uint64_t context);
 void receive_reserve(struct mpjdev_request *request, struct message *message);
 void receive_reserved_message(struct mpjdev_request *request);
 
+/* Ends a matched receive with a message that is all at hand. */
+void receive_copy(struct mpjdev_request *request, struct peer *peer, struct match_key key,
+                  const struct outgoing *message);
+
 /* Gives MPJ_OK, MPJ_EFORMAT or MPJ_ENOMEM. */
 int receive_on_opening(struct peer *peer, const struct frame_opening *frame);
 
@@ -114,8 +118,11 @@ ALWAYS_INLINE int receive_on_short(struct peer *peer, struct match_key key, cons
     peer_trace_arrival(peer);
 
     struct mpjdev_request *request = receive_take_posted(key);
-    if (!request)
-        return unexpected_add_short(key, bytes, size);
+    if (!request) {
+        struct outgoing message = outgoing_of_bytes(bytes, size);
+
+        return unexpected_add_short(key, &message);
+    }
     receive_whole(request, peer, key, bytes, size);
     peer_repay(peer, size);
     return MPJ_OK;

@@ -7,11 +7,18 @@
 
 #include <stdlib.h>
 
+enum {
+    SPARE_ROOM = 64, /* such a record is no more than credit_cost allows for */
+    MOST_SPARES = 256
+};
+
 struct match_queue unexpected = MATCH_QUEUE_INIT(unexpected);
 
 /* Messages that may be taken in, oldest first: when there is room, and only when stuck. */
 static struct list urgent = LIST_INIT(urgent), patient = LIST_INIT(patient);
 static size_t budget_used;
+static struct message *spares[MOST_SPARES];
+static size_t spare_count;
 static void (*deliver_claimed)(struct mpjdev_request *, struct message *);
 
 size_t unexpected_credit_pool(void)
@@ -29,14 +36,23 @@ static struct peer *sender_of(const struct message *message)
     return &peers.all[message->entry.key.source];
 }
 
-static struct message *message_new(struct match_key key, const struct announcement *announcement,
-                                   size_t short_size)
+/* A few records are kept for short messages, since malloc would take as long as the rest. */
+static struct message *record_new(size_t short_size)
 {
-    struct message *message = malloc(sizeof *message + short_size);
+    if (short_size > SPARE_ROOM || !short_size)
+        return malloc(sizeof(struct message) + short_size);
+    return spare_count ? spares[--spare_count] : malloc(sizeof(struct message) + SPARE_ROOM);
+}
+
+ALWAYS_INLINE struct message *
+message_new(struct match_key key, const struct announcement *announcement, size_t short_size)
+{
+    struct message *message = record_new(short_size);
 
     if (!message)
         return NULL;
     *message = (struct message){.entry.key = key, .announcement = *announcement};
+    message->has_spare_room = short_size && short_size <= SPARE_ROOM;
     message->traced = sender_of(message)->traced_in;
     counters.received_early_messages++;
     list_init(&message->offer_node);
@@ -66,7 +82,10 @@ static void drop_contents(struct message *message)
 void unexpected_free(struct message *message)
 {
     drop_contents(message);
-    free(message);
+    if (message->has_spare_room && spare_count < MOST_SPARES)
+        spares[spare_count++] = message;
+    else
+        free(message);
 }
 
 /* Looks from both ends of where it can be, so cancelling many in either order takes linear time. */
@@ -274,18 +293,20 @@ static void offer(struct message *message)
 
 /* ---- Arrivals ---- */
 
-int unexpected_add_short(struct match_key key, const uint8_t *bytes, size_t size)
+int unexpected_add_short(struct match_key key, const struct outgoing *whole)
 {
-    struct message *message = message_new(key, &(struct announcement){.size = size}, size);
+    struct message *message = message_new(
+        key, &(struct announcement){.head = whole->head, .size = whole->size}, whole->size);
 
     if (!message)
         return MPJ_ENOMEM;
     message->state = MESSAGE_WHOLE;
     message->charge = CHARGED_TO_CREDIT;
     message->bytes = message->short_bytes;
-    mpjbuf_copy_across(message->bytes, bytes, size);
-    if (size)
-        memcpy(&message->announcement.head, bytes, MPJBUF_HEADER_SIZE);
+    if (whole->size) {
+        memcpy(message->bytes, &whole->head, MPJBUF_HEADER_SIZE);
+        body_read(&whole->body, 0, message->bytes + MPJBUF_HEADER_SIZE, body_size(whole->size));
+    }
     return MPJ_OK;
 }
 
@@ -354,4 +375,6 @@ void unexpected_stop(void)
 {
     unexpected_drop_all();
     match_queue_stop(&unexpected);
+    while (spare_count)
+        free(spares[--spare_count]);
 }

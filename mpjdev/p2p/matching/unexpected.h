@@ -36,7 +36,8 @@ struct message {
     struct announcement announcement; /* its `send` is 0 once no reply is awaited */
     enum message_state state;
     enum message_charge charge;
-    uint32_t traced; /* its number in a trace; or 0 */
+    bool has_spare_room; /* and so can serve another short message */
+    uint32_t traced;     /* its number in a trace; or 0 */
     union {
         uint8_t *bytes;        /* MESSAGE_ARRIVING and MESSAGE_WHOLE */
         struct borrowed *loan; /* MESSAGE_LENT */
@@ -57,7 +58,7 @@ void unexpected_stop(void);
 size_t unexpected_credit_pool(void);
 
 /* These give MPJ_OK or MPJ_ENOMEM. */
-int unexpected_add_short(struct match_key key, const uint8_t *bytes, size_t size);
+int unexpected_add_short(struct match_key key, const struct outgoing *whole);
 int unexpected_add_eager(struct match_key key, const struct announcement *opening);
 int unexpected_add_announced(struct match_key key, const struct announcement *opening);
 /* Takes `loan`, on failure too. */
