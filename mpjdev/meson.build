@@ -9,6 +9,10 @@ mpjdev_private_include = [
 # Joining small stores into vectors makes loads wait for a message's cache line to arrive.
 # Fused arithmetic would change the bits of a reduction.
 mpjdev_tuning = cc.get_supported_arguments('-fno-tree-slp-vectorize', '-ffp-contract=off')
+# Beyond -O2, only the vectors of the reductions' loops pay for their size.
+if get_option('optimization') == '3'
+  mpjdev_tuning += ['-O2'] + cc.get_supported_arguments('-fvect-cost-model=dynamic')
+endif
 
 # These move no data and need no job, so tests and tools can walk plans for any number of ranks.
 plan_sources = files(
