@@ -1,8 +1,8 @@
 /* Reduces lists of shapes to the fewest nodes: finds the strides in them, and merges runs that
  * touch. A search for a pattern stops at the first misfit, so an irregular list pays for none. */
+#include "shapes/memory.h"
 #include "shapes/places.h"
 
-#include <stdlib.h>
 #include <sys/param.h>
 
 enum {
@@ -15,9 +15,9 @@ enum {
 
 bool mpjb_scratch_open(struct builder *builder, struct scratch *scratch, size_t count)
 {
-    bool is_few = count <= sizeof scratch->few / sizeof *scratch->few || builder->error;
-
-    scratch->shapes = is_few ? scratch->few : reallocarray(NULL, count, sizeof *scratch->shapes);
+    scratch->size = builder->error ? 0 : count * sizeof *scratch->shapes;
+    scratch->shapes =
+        scratch->size <= sizeof scratch->few ? scratch->few : memory_take(scratch->size);
     if (!scratch->shapes)
         builder_fail(builder, MPJ_ENOMEM, "no memory for a datatype of %zu blocks", count);
     return scratch->shapes && !builder->error;
@@ -26,7 +26,7 @@ bool mpjb_scratch_open(struct builder *builder, struct scratch *scratch, size_t 
 void mpjb_scratch_close(struct scratch *scratch)
 {
     if (scratch->shapes != scratch->few)
-        free(scratch->shapes);
+        memory_give_back(scratch->shapes, scratch->size);
 }
 
 /* ---- Shapes that differ ---- */
@@ -78,16 +78,20 @@ static struct shape parts_of(struct builder *builder, const struct shape *shapes
     return whole;
 }
 
-static struct shape join_as_they_are(struct builder *builder, const struct shape *shapes,
-                                     size_t count, size_t span)
+static struct shape place_alike(struct builder *builder, const struct shape *shapes, size_t count,
+                                size_t span)
 {
-    if (!are_alike(shapes, count))
-        return parts_of(builder, shapes, count, span);
-
     struct places places = {&shapes->offset, sizeof *shapes, count, 1, shapes->offset};
     for (size_t i = 1; i < count; i++)
         places.lowest = MIN(places.lowest, shapes[i].offset);
     return mpjb_shape_place(builder, (struct shape){0, shapes->size, shapes->node}, places, span);
+}
+
+static struct shape merge_and_join(struct builder *builder, struct shape *shapes, size_t count,
+                                   size_t span)
+{
+    count = merge_runs(shapes, count);
+    return (are_alike(shapes, count) ? place_alike : parts_of)(builder, shapes, count, span);
 }
 
 struct shape mpjb_shape_join(struct builder *builder, struct shape *shapes, size_t count,
@@ -95,9 +99,8 @@ struct shape mpjb_shape_join(struct builder *builder, struct shape *shapes, size
 {
     if (count == 0 || builder->error)
         return (struct shape){0};
-    if (!are_alike(shapes, count))
-        count = merge_runs(shapes, count);
-    return join_as_they_are(builder, shapes, count, span);
+    return are_alike(shapes, count) ? place_alike(builder, shapes, count, span)
+                                    : merge_and_join(builder, shapes, count, span);
 }
 
 /* ---- One shape at many places ---- */
@@ -175,8 +178,7 @@ static struct shape merge_places(struct builder *builder, struct shape run, stru
     if (mpjb_scratch_open(builder, &scratch, places.count)) {
         for (size_t i = 0; i < places.count; i++)
             scratch.shapes[i] = (struct shape){run.offset + places_at(places, i), run.size, NULL};
-        whole = join_as_they_are(builder, scratch.shapes, merge_runs(scratch.shapes, places.count),
-                                 span);
+        whole = merge_and_join(builder, scratch.shapes, places.count, span);
     }
     mpjb_scratch_close(&scratch);
     return whole;
@@ -229,9 +231,10 @@ static struct shape join_blocks(struct builder *builder, const struct items *ite
     return mpjb_shape_join(builder, shapes, count, span);
 }
 
-static bool are_short_and_apart(const struct blocks *blocks)
+/* Short blocks that lie apart. A small record is better moved with others, a block at a time. */
+static bool suits_list_of_items(const struct blocks *blocks, size_t item_size)
 {
-    return blocks->filled > LONG_ROW &&
+    return blocks->filled > LONG_ROW && blocks->items * item_size > LARGEST_RECORD &&
            blocks->items <= (blocks->filled - blocks->touching) * SHORT_BLOCK;
 }
 
@@ -241,7 +244,7 @@ struct shape mpjb_shape_blocks(struct builder *builder, const struct items *item
     struct scratch scratch;
     struct shape whole = {0};
 
-    if (are_short_and_apart(blocks))
+    if (suits_list_of_items(blocks, items->shape.size))
         whole = mpjb_list_of_items(builder, items, blocks, span);
     if (whole.size)
         return whole;

@@ -1,1 +1,1 @@
-shapes_sources = files('column.c', 'indexes.c', 'join.c', 'move.c', 'shape.c')
+shapes_sources = files('column.c', 'indexes.c', 'join.c', 'memory.c', 'move.c', 'shape.c')

@@ -12,8 +12,7 @@
 
 enum {
     BATCH_BYTES = 4096, /* stays in the first cache while each field has its pass */
-    LEAST_BATCH = 4,
-    LARGEST_RECORD = 512
+    LEAST_BATCH = 4
 };
 
 static void move_node(const struct node *node, enum copy_direction direction, unsigned char *packed,

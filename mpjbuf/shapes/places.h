@@ -51,6 +51,7 @@ struct shape mpjb_shape_blocks(struct builder *builder, const struct items *item
 /* Room for shapes that are to be joined. It may point into itself. */
 struct scratch {
     struct shape *shapes;
+    size_t size;
     struct shape few[8];
 };
 

@@ -2,11 +2,11 @@
  * nodes deep and copies no subtree, so a repeat takes constant time and memory. */
 #include "shapes/shape.h"
 
-#include <stdlib.h>
+#include "shapes/memory.h"
 
 struct node *mpjb_node_new(struct builder *builder, enum node_kind kind, size_t list_size)
 {
-    struct node *node = builder->error ? NULL : malloc(sizeof *node + list_size);
+    struct node *node = builder->error ? NULL : memory_take(sizeof *node + list_size);
 
     if (!node) {
         builder_fail(builder, MPJ_ENOMEM, "no memory for a datatype's list of %zu bytes",
@@ -15,6 +15,7 @@ struct node *mpjb_node_new(struct builder *builder, enum node_kind kind, size_t 
     }
     node->kernel[COPY_GATHER] = node->kernel[COPY_SCATTER] = NULL;
     node->kind = kind;
+    node->allocated = sizeof *node + list_size;
     node->next = builder->nodes;
     builder->nodes = node;
     return node;
@@ -25,7 +26,7 @@ void mpjb_node_drop(struct builder *builder)
     struct node *newest = builder->nodes;
 
     builder->nodes = newest->next;
-    free(newest);
+    memory_give_back(newest, newest->allocated);
 }
 
 void mpjb_nodes_free(struct node *nodes)
@@ -33,7 +34,7 @@ void mpjb_nodes_free(struct node *nodes)
     while (nodes) {
         struct node *next = nodes->next;
 
-        free(nodes);
+        memory_give_back(nodes, nodes->allocated);
         nodes = next;
     }
 }

@@ -33,7 +33,8 @@ struct node {
     struct shape body;
     const void *indexes;
     const struct part *parts;
-    size_t span;       /* no less than from its lowest byte to past its highest */
+    size_t span; /* no less than from its lowest byte to past its highest */
+    size_t allocated;
     struct node *next; /* of those that one datatype owns */
 };
 
@@ -41,6 +42,10 @@ struct node {
 struct items {
     struct shape shape;
     ptrdiff_t extent;
+};
+
+enum {
+    LARGEST_RECORD = 512 /* packed bytes of an item that is moved in batches, a field at a time */
 };
 
 static inline size_t magnitude(ptrdiff_t distance)

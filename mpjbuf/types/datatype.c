@@ -1,7 +1,6 @@
 /* A datatype's life: allocating it, answering for it, and freeing it. */
+#include "shapes/memory.h"
 #include "types/recipe.h"
-
-#include <stdlib.h>
 
 /* ---- Making and freeing ---- */
 
@@ -12,26 +11,33 @@ static size_t most_items(const struct form *form)
     ptrdiff_t end = extent < 0 ? ~form->data.lower : form->data.upper;
     ptrdiff_t used = end > range_length(form->data) ? end : range_length(form->data);
     size_t by_span = extent ? (size_t)(PTRDIFF_MAX - used) / magnitude(extent) + 1 : SIZE_MAX;
-    size_t by_size = form->shape.size ? PTRDIFF_MAX / form->shape.size : SIZE_MAX;
+    size_t size;
 
-    return by_span < by_size ? by_span : by_size;
+    if (!__builtin_mul_overflow(by_span, form->shape.size, &size) && size <= PTRDIFF_MAX)
+        return by_span;
+    return PTRDIFF_MAX / form->shape.size;
 }
 
 static void set_form(mpjbuf_type_t type, const struct form *form)
 {
-    size_t element_size = mpjbuf_element_size(form->element);
+    size_t element_size = mpjbuf_element_size(form->element); /* a power of two */
 
     type->form = *form;
     type->items = (struct items){form->shape, range_length(form->bounds)};
-    type->elements = element_size ? form->shape.size / element_size : 0;
+    type->elements = element_size ? form->shape.size >> __builtin_ctzll(element_size) : 0;
     type->most_items = most_items(form);
+}
+
+static size_t allocation_size(const mpjbuf_envelope_t *envelope)
+{
+    return sizeof(struct mpjbuf_type) + envelope->numbers * sizeof(size_t) +
+           envelope->offsets * sizeof(ptrdiff_t) + envelope->types * sizeof(mpjbuf_type_t);
 }
 
 static mpjbuf_type_t allocate(struct builder *builder, const mpjbuf_envelope_t *envelope)
 {
-    size_t size = sizeof(struct mpjbuf_type) + envelope->numbers * sizeof(size_t) +
-                  envelope->offsets * sizeof(ptrdiff_t) + envelope->types * sizeof(mpjbuf_type_t);
-    mpjbuf_type_t type = malloc(size);
+    size_t size = allocation_size(envelope);
+    mpjbuf_type_t type = memory_take(size);
 
     if (!type) {
         builder_fail(builder, MPJ_ENOMEM, "no memory for a datatype of %zu bytes", size);
@@ -78,7 +84,7 @@ void mpjbuf_type_free(mpjbuf_type_t type)
         if (type_is_derived(type->types[i]))
             mpjbuf_type_free(type->types[i]);
     mpjb_nodes_free(type->nodes);
-    free(type);
+    memory_give_back(type, allocation_size(&type->envelope));
 }
 
 /* ---- Queries ---- */

@@ -31,6 +31,8 @@ size_t mpjb_type_count_values(mpjbuf_type_t type)
 
     if (!size_of(type) || is_one_value(type))
         return size_of(type) ? 1 : 0;
+    if (type->envelope.types == 1 && !type_is_derived(type->types[0]))
+        return type->elements;
     for (size_t i = 0; i < type->envelope.types; i++)
         values += items_of_part(type, i) * values_of(type->types[i]);
     return values;
