@@ -27,7 +27,7 @@ static uint64_t without_twos(uint64_t product, struct divisor divisor)
 /* Multiplied out, so that a loop is left with one multiplication. */
 static uint64_t index_of(struct places places, size_t i, struct divisor stride)
 {
-    return without_twos((uint64_t)places_number(places, i) *
+    return without_twos((uint64_t)places_number(&places, i) *
                                 ((uint64_t)places.unit * stride.inverse) -
                             (uint64_t)places.lowest * stride.inverse,
                         stride);
@@ -51,12 +51,12 @@ static struct node *list_new(struct builder *builder, size_t count, size_t slack
     return list;
 }
 
-/* Completes a list whose first body lies at `first`, and whose index 0 stands for `lowest`. */
-static struct shape list_shape(struct node *list, struct shape body, ptrdiff_t first,
-                               ptrdiff_t lowest)
+/* Makes the shape the body of the list, whose first turn lies at `first` and index 0 at `lowest`.
+ */
+static void put_in_list(struct shape *shape, struct node *list, ptrdiff_t first, ptrdiff_t lowest)
 {
-    list->body = (struct shape){lowest - first, body.size, body.node};
-    return (struct shape){body.offset + first, body.size * list->count, list};
+    list->body = (struct shape){lowest - first, shape->size, shape->node};
+    *shape = (struct shape){shape->offset + first, shape->size * list->count, list};
 }
 
 /* Each of the two writers gives whether the places were whole strides apart. */
@@ -83,19 +83,20 @@ SPECIALISED bool index_places(struct node *list, bool wide, struct places places
     return highest <= list->span / (size_t)list->stride;
 }
 
-struct shape mpjb_list_of_places(struct builder *builder, struct shape body, struct places places,
-                                 size_t span, size_t *touching)
+size_t mpjb_list_of_places(struct builder *builder, struct shape *shape,
+                           const struct places *places, size_t span)
 {
-    for (size_t stride = body.size;; stride = 1) {
-        struct node *list = list_new(builder, places.count, 0, stride, span);
+    size_t touching = 0;
+    struct node *list = list_new(builder, places->count, 0, shape->size, span);
 
-        if (!list)
-            return (struct shape){0};
-        if (list->wide ? index_places(list, true, places, body.size, touching)
-                       : index_places(list, false, places, body.size, touching))
-            return list_shape(list, body, places_at(places, 0), places.lowest);
+    while (list && !(list->wide ? index_places(list, true, *places, shape->size, &touching)
+                                : index_places(list, false, *places, shape->size, &touching))) {
         mpjb_node_drop(builder);
+        list = list_new(builder, places->count, 0, 1, span);
     }
+    if (list)
+        put_in_list(shape, list, places_at(places, 0), places->lowest);
+    return touching;
 }
 
 /* A block's indexes are written this many at a time, so that short lengths steer no branch. */
@@ -104,19 +105,19 @@ enum {
 };
 typedef uint32_t four_indexes __attribute__((vector_size(16), aligned(4), may_alias));
 
-static bool index_items(struct node *list, struct blocks blocks)
+static bool index_items(struct node *list, struct places places, const size_t *lengths)
 {
     struct divisor stride = divisor_of((size_t)list->stride);
     uint32_t *next = (uint32_t *)(list + 1);
     uint64_t bits = 0;
 
-    for (size_t i = 0; i < blocks.places.count; i++) {
-        size_t length = blocks.lengths[i];
+    for (size_t i = 0; i < places.count; i++) {
+        size_t length = lengths[i];
 
         if (length == 0)
             continue;
 
-        uint64_t index = index_of(blocks.places, i, stride);
+        uint64_t index = index_of(places, i, stride);
         four_indexes four = (four_indexes){0, 1, 2, 3} + (uint32_t)index;
 
         for (size_t done = 0; done < length; done += BURST, four += BURST) {
@@ -129,23 +130,24 @@ static bool index_items(struct node *list, struct blocks blocks)
     return bits <= INT32_MAX;
 }
 
-struct shape mpjb_list_of_items(struct builder *builder, const struct items *items,
-                                const struct blocks *blocks, size_t span)
+bool mpjb_list_of_items(struct builder *builder, struct shape *shape, const struct blocks *blocks,
+                        size_t span)
 {
+    size_t extent = (size_t)blocks->extent, first = 0;
+
     /* With these limits, a quotient has 31 bits exactly if it is a true one. */
-    if (items->extent <= 0 || items->extent > INT32_MAX || span / (size_t)items->extent > INT32_MAX)
-        return (struct shape){0};
+    if (extent == 0 || extent > INT32_MAX || span / extent > INT32_MAX)
+        return false;
 
-    struct node *list = list_new(builder, blocks->items, BURST, (size_t)items->extent, span);
-    size_t first = 0;
-
+    struct node *list = list_new(builder, blocks->items, BURST, extent, span);
     if (!list)
-        return (struct shape){0};
-    if (!index_items(list, *blocks)) {
+        return false;
+    if (!index_items(list, *blocks->places, blocks->lengths)) {
         mpjb_node_drop(builder);
-        return (struct shape){0};
+        return false;
     }
     while (blocks->lengths[first] == 0)
         first++;
-    return list_shape(list, items->shape, places_at(blocks->places, first), blocks->places.lowest);
+    put_in_list(shape, list, places_at(blocks->places, first), blocks->places->lowest);
+    return true;
 }

@@ -12,21 +12,22 @@ struct places {
     ptrdiff_t lowest; /* of them all, in bytes; forms work it out for shapes */
 };
 
-static inline ptrdiff_t places_number(struct places places, size_t i)
+static inline ptrdiff_t places_number(const struct places *places, size_t i)
 {
-    return *(const ptrdiff_t *)((const char *)places.first + i * places.step);
+    return *(const ptrdiff_t *)((const char *)places->first + i * places->step);
 }
 
 /* In bytes. */
-static inline ptrdiff_t places_at(struct places places, size_t i)
+static inline ptrdiff_t places_at(const struct places *places, size_t i)
 {
-    return places_number(places, i) * places.unit;
+    return places_number(places, i) * places->unit;
 }
 
 /* Blocks of one kind of item, whose lengths differ. */
 struct blocks {
-    struct places places; /* whose lowest is that of any item */
+    struct places *places; /* whose lowest is that of any item */
     const size_t *lengths;
+    ptrdiff_t extent;
 
     /* What a first pass has found. Empty blocks have no part in it. */
     size_t filled;
@@ -34,19 +35,21 @@ struct blocks {
     size_t touching; /* blocks that go on from the one before */
 };
 
-/* For each of these, the caller has checked that the result keeps a shape's invariants. It lies
- * within `span` bytes, and nothing given is empty. */
+/* Each of these sets *shape, which is of no use if the builder fails. The caller has checked that
+ * it will keep a shape's invariants. It lies within `span` bytes, and nothing given is empty.
+ * Structs go by address: a copy of one that was just written must wait for the stores. */
 
 /* ---- join.c ---- */
 
 /* One after another of `shapes`, which are used up. */
-struct shape mpjb_shape_join(struct builder *builder, struct shape *shapes, size_t count,
-                             size_t span);
-/* `body` at each of the places. */
-struct shape mpjb_shape_place(struct builder *builder, struct shape body, struct places places,
-                              size_t span);
-struct shape mpjb_shape_blocks(struct builder *builder, const struct items *items,
-                               const struct blocks *blocks, size_t span);
+void mpjb_shape_join(struct builder *builder, struct shape *shape, struct shape *shapes,
+                     size_t count, size_t span);
+/* The shape itself at each of the places, which are used up. */
+void mpjb_shape_place(struct builder *builder, struct shape *shape, struct places *places,
+                      size_t span);
+/* Blocks of the shape itself. */
+void mpjb_shape_blocks(struct builder *builder, struct shape *shape, const struct blocks *blocks,
+                       size_t span);
 
 /* Room for shapes that are to be joined. It may point into itself. */
 struct scratch {
@@ -61,12 +64,13 @@ void mpjb_scratch_close(struct scratch *scratch);
 
 /* ---- indexes.c ---- */
 
-/* A list of `body` at each of the places, of which there are two or more. Its node is the builder's
- * newest. *touching counts the places that are the body's size after the one before. */
-struct shape mpjb_list_of_places(struct builder *builder, struct shape body, struct places places,
-                                 size_t span, size_t *touching);
-/* A list with an index for every item. Empty if the items are not whole extents apart. */
-struct shape mpjb_list_of_items(struct builder *builder, const struct items *items,
-                                const struct blocks *blocks, size_t span);
+/* A list of the shape at each of two or more places. Its node is the builder's newest. Gives how
+ * many places are the shape's size after the one before. */
+size_t mpjb_list_of_places(struct builder *builder, struct shape *shape,
+                           const struct places *places, size_t span);
+/* A list with an index for every item. False, with no change, unless they are whole extents apart.
+ */
+bool mpjb_list_of_items(struct builder *builder, struct shape *shape, const struct blocks *blocks,
+                        size_t span);
 
 #endif

@@ -90,10 +90,10 @@ SPECIALISED void place_blocks(struct builder *builder, const struct recipe *reci
     const size_t *lengths = recipe->numbers[1].values;
 
     if (recipe->numbers[1].count == places.count) {
-        mpjb_form_blocks(builder, form, places, lengths);
+        mpjb_form_blocks(builder, form, &places, lengths);
     } else {
         mpjb_form_block(builder, form, places.count ? *lengths : 0);
-        mpjb_form_place(builder, form, places);
+        mpjb_form_place(builder, form, &places);
     }
 }
 

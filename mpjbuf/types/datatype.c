@@ -22,10 +22,10 @@ static void set_form(mpjbuf_type_t type, const struct form *form)
 {
     size_t element_size = mpjbuf_element_size(form->element); /* a power of two */
 
-    type->form = *form;
-    type->items = (struct items){form->shape, range_length(form->bounds)};
     type->elements = element_size ? form->shape.size >> __builtin_ctzll(element_size) : 0;
     type->most_items = most_items(form);
+    type->form = *form;
+    type->items = (struct items){form->shape, range_length(form->bounds)};
 }
 
 static size_t allocation_size(const mpjbuf_envelope_t *envelope)

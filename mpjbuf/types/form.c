@@ -123,19 +123,19 @@ static inline bool spread_over(struct builder *builder, struct form *form, size_
     return spread(builder, form, count, one, other);
 }
 
-void mpjb_form_place(struct builder *builder, struct form *form, struct places places)
+void mpjb_form_place(struct builder *builder, struct form *form, struct places *places)
 {
     struct range reach = {PTRDIFF_MAX, PTRDIFF_MIN};
 
 #pragma GCC unroll 4
-    for (size_t i = 0; i < places.count; i++) {
+    for (size_t i = 0; i < places->count; i++) {
         reach.lower = MIN(reach.lower, places_number(places, i));
         reach.upper = MAX(reach.upper, places_number(places, i));
     }
-    if (places.count == 0 || !has_bounds(form))
+    if (places->count == 0 || !has_bounds(form))
         make_empty(form);
-    else if (spread_over(builder, form, places.count, reach, &places))
-        form->shape = mpjb_shape_place(builder, form->shape, places, span_of(form));
+    else if (spread_over(builder, form, places->count, reach, places))
+        mpjb_shape_place(builder, &form->shape, places, span_of(form));
     empty_if_failed(builder, form);
 }
 
@@ -144,7 +144,7 @@ void mpjb_form_place(struct builder *builder, struct form *form, struct places p
 static inline struct range survey(struct builder *builder, struct blocks *blocks, ptrdiff_t pitch)
 {
     struct range reach = {PTRDIFF_MAX, PTRDIFF_MIN};
-    struct places places = blocks->places;
+    const struct places places = *blocks->places;
     size_t filled = 0, items = 0, touching = 0, next = (size_t)PTRDIFF_MIN;
 
     for (size_t i = 0; i < places.count; i++) {
@@ -153,7 +153,7 @@ static inline struct range survey(struct builder *builder, struct blocks *blocks
         if (length == 0)
             continue;
 
-        ptrdiff_t first = places_number(places, i);
+        ptrdiff_t first = places_number(&places, i);
         ptrdiff_t last = sum(builder, first, times(builder, length - 1, pitch));
 
         reach.lower = MIN(reach.lower, pitch < 0 ? last : first);
@@ -170,28 +170,30 @@ static inline struct range survey(struct builder *builder, struct blocks *blocks
     return reach;
 }
 
-static void place_uneven_blocks(struct builder *builder, struct form *form, struct blocks *blocks)
+static void place_uneven_blocks(struct builder *builder, struct form *form, struct places *places,
+                                const size_t *lengths)
 {
-    struct items items = {form->shape, range_length(form->bounds)};
-    ptrdiff_t unit = blocks->places.unit;
-    struct range reach = unit && unit == items.extent ? survey(builder, blocks, 1)
-                                                      : survey(builder, blocks, items.extent);
+    struct blocks blocks = {
+        .places = places, .lengths = lengths, .extent = range_length(form->bounds)};
+    struct range reach = places->unit && places->unit == blocks.extent
+                             ? survey(builder, &blocks, 1)
+                             : survey(builder, &blocks, blocks.extent);
 
-    if (spread_over(builder, form, blocks->items, reach, &blocks->places))
-        form->shape = mpjb_shape_blocks(builder, &items, blocks, span_of(form));
+    if (spread_over(builder, form, blocks.items, reach, places))
+        mpjb_shape_blocks(builder, &form->shape, &blocks, span_of(form));
     empty_if_failed(builder, form);
 }
 
-void mpjb_form_blocks(struct builder *builder, struct form *form, struct places places,
+void mpjb_form_blocks(struct builder *builder, struct form *form, struct places *places,
                       const size_t *lengths)
 {
-    if (places.count == 0 || !has_bounds(form)) {
+    if (places->count == 0 || !has_bounds(form)) {
         make_empty(form);
-    } else if (memcmp(lengths, lengths + 1, (places.count - 1) * sizeof *lengths) == 0) {
+    } else if (memcmp(lengths, lengths + 1, (places->count - 1) * sizeof *lengths) == 0) {
         mpjb_form_block(builder, form, *lengths);
         mpjb_form_place(builder, form, places);
     } else {
-        place_uneven_blocks(builder, form, &(struct blocks){.places = places, .lengths = lengths});
+        place_uneven_blocks(builder, form, places, lengths);
     }
 }
 
@@ -275,9 +277,9 @@ void mpjb_joint_end(struct joint *joint)
 {
     struct form *whole = joint->whole;
 
-    empty_if_failed(joint->builder, whole);
-    whole->shape =
-        mpjb_shape_join(joint->builder, joint->scratch.shapes, joint->count, span_of(whole));
+    if (joint->count && !joint->builder->error)
+        mpjb_shape_join(joint->builder, &whole->shape, joint->scratch.shapes, joint->count,
+                        span_of(whole));
     mpjb_scratch_close(&joint->scratch);
     empty_if_failed(joint->builder, whole);
 }

@@ -34,10 +34,10 @@ ptrdiff_t mpjb_form_extents(struct builder *builder, const struct form *form, si
 void mpjb_form_repeat(struct builder *builder, struct form *form, size_t count, ptrdiff_t stride);
 /* `count` items in a row. */
 void mpjb_form_block(struct builder *builder, struct form *form, size_t count);
-/* One item at each of the places. */
-void mpjb_form_place(struct builder *builder, struct form *form, struct places places);
+/* One item at each of the places, which are used up. */
+void mpjb_form_place(struct builder *builder, struct form *form, struct places *places);
 /* A block at each. The places count in bytes or in the form's extents. */
-void mpjb_form_blocks(struct builder *builder, struct form *form, struct places places,
+void mpjb_form_blocks(struct builder *builder, struct form *form, struct places *places,
                       const size_t *lengths);
 void mpjb_form_shift(struct builder *builder, struct form *form, ptrdiff_t bytes);
 void mpjb_form_resize(struct builder *builder, struct form *form, ptrdiff_t lower_bound,
