@@ -1,5 +1,5 @@
 /* The constructors, and the queries of size and bounds. Compiled twice. */
-#include "types/recipe.h"
+#include "types/construction.h"
 
 #ifdef LARGE_COUNTS
 #define COUNT_KIND LARGE_NUMBERS

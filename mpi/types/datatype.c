@@ -1,5 +1,5 @@
 /* A datatype's life, and the calls about one that have no count. */
-#include "types/recipe.h"
+#include "types/construction.h"
 
 #include <stdlib.h>
 
@@ -46,21 +46,13 @@ static MPI_Datatype basic_of(const struct recipe *recipe)
     return basic;
 }
 
-int type_make(const struct construction *construction, MPI_Datatype *made)
+int type_build(type_t *type, MPI_Datatype *made)
 {
-    mpjbuf_type_t layout;
-    int result = check_pointer(made, "new datatype");
-
-    if (result || (result = construction_check(construction)))
-        return result;
-
-    type_t *type = malloc(sizeof *type + recipe_size(construction));
-    if (!type)
-        return fail_for_memory("a datatype");
-
     struct recipe *recipe = (struct recipe *)(type + 1);
-    recipe_record(construction, recipe);
-    if ((result = recipe_build(recipe, &layout))) {
+    mpjbuf_type_t layout;
+    int result = recipe_build(recipe, &layout);
+
+    if (result) {
         recipe_release(recipe);
         free(type);
         return result;

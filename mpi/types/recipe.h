@@ -17,23 +17,7 @@ enum {
     MOST_ARGUMENTS = 8
 };
 
-struct argument {
-    enum number_kind kind;
-    const void *numbers;
-    MPI_Count count;
-    int if_negative; /* the error class, or MPI_SUCCESS if that is allowed */
-};
-
-/* A constructor's arguments, in their order, as the caller gave them. */
-struct construction {
-    int combiner;
-    const MPI_Datatype *types;
-    MPI_Count type_count;
-    const struct argument *arguments;
-    size_t argument_count;
-};
-
-/* The same, checked and copied into one block. It holds a reference to each type. */
+/* A constructor's arguments, checked and copied. It holds a reference to each type. */
 struct recipe {
     int combiner;
     MPI_Datatype *types;
@@ -48,12 +32,6 @@ struct recipe {
 
 /* ---- recipe.c ---- */
 
-int construction_check(const struct construction *construction);
-
-/* The bytes that the recipe of a checked construction takes, and the writing of it there. */
-size_t recipe_size(const struct construction *construction);
-void recipe_record(const struct construction *construction, struct recipe *recipe);
-
 /* Drops its references. */
 void recipe_release(const struct recipe *recipe);
 
@@ -63,7 +41,8 @@ int recipe_build(const struct recipe *recipe, mpjbuf_type_t *layout);
 
 /* ---- datatype.c ---- */
 
-int type_make(const struct construction *construction, MPI_Datatype *made);
+/* Completes a type from the recipe that lies behind it, or else frees both. */
+int type_build(type_t *type, MPI_Datatype *made);
 
 /* Takes the layout. */
 void type_init(type_t *type, MPI_Datatype handle, mpjbuf_type_t layout, MPI_Datatype basic);

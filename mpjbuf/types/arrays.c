@@ -20,7 +20,7 @@ static void add_rest(struct builder *builder, struct form *row, struct form item
     struct form whole_blocks = *row;
     struct joint joint;
 
-    mpjb_form_block(builder, &item, share->rest);
+    form_block(builder, &item, share->rest);
     mpjb_joint_begin(&joint, builder, row, 2);
     mpjb_joint_add(&joint, &whole_blocks, 0);
     mpjb_joint_add(&joint, &item, after);
@@ -31,7 +31,7 @@ static void take_share(struct builder *builder, struct form *form, const struct 
 {
     const struct form item = *form;
 
-    mpjb_form_block(builder, form, share->block);
+    form_block(builder, form, share->block);
     mpjb_form_repeat(builder, form, share->whole_blocks,
                      mpjb_form_extents(builder, &item, share->period));
     if (share->rest)

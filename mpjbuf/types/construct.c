@@ -42,7 +42,7 @@ int mpjbuf_type_contiguous(size_t count, mpjbuf_type_t old, mpjbuf_type_t *type)
     struct builder builder = recipe_begin(&recipe);
     struct form form = type_form(old);
 
-    mpjb_form_block(&builder, &form, count);
+    form_block(&builder, &form, count);
     return recipe_finish(&builder, &recipe, &form, type);
 }
 
@@ -64,7 +64,7 @@ static int make_strided(mpjbuf_constructor_t constructor, size_t count, size_t b
     struct form form = type_form(old);
     ptrdiff_t bytes = mpjb_form_scale(&builder, stride, unit_of(&recipe, &form));
 
-    mpjb_form_block(&builder, &form, block);
+    form_block(&builder, &form, block);
     mpjb_form_repeat(&builder, &form, count, bytes);
     return recipe_finish(&builder, &recipe, &form, type);
 }
@@ -92,7 +92,7 @@ SPECIALISED void place_blocks(struct builder *builder, const struct recipe *reci
     if (recipe->numbers[1].count == places.count) {
         mpjb_form_blocks(builder, form, &places, lengths);
     } else {
-        mpjb_form_block(builder, form, places.count ? *lengths : 0);
+        form_block(builder, form, places.count ? *lengths : 0);
         mpjb_form_place(builder, form, &places);
     }
 }
@@ -109,7 +109,7 @@ SPECIALISED void join_fields(struct builder *builder, const struct recipe *recip
         struct form block = type_form(types[i]);
 
         /* Equal blocks share one shape, by which they are later known to be alike. */
-        mpjb_form_block(builder, &block, lengths[i]);
+        form_block(builder, &block, lengths[i]);
         do
             mpjb_joint_add(&joint, &block, recipe->offsets[i]);
         while (++i < recipe->type_count && types[i] == types[i - 1] &&

@@ -106,12 +106,6 @@ void mpjb_form_repeat(struct builder *builder, struct form *form, size_t count, 
     empty_if_failed(builder, form);
 }
 
-void mpjb_form_block(struct builder *builder, struct form *form, size_t count)
-{
-    if (count != 1)
-        mpjb_form_repeat(builder, form, count, range_length(form->bounds));
-}
-
 /* spread(), for places from the least to the greatest of `reach`. It notes the lowest of them. */
 static inline bool spread_over(struct builder *builder, struct form *form, size_t count,
                                struct range reach, struct places *places)
@@ -190,7 +184,7 @@ void mpjb_form_blocks(struct builder *builder, struct form *form, struct places 
     if (places->count == 0 || !has_bounds(form)) {
         make_empty(form);
     } else if (memcmp(lengths, lengths + 1, (places->count - 1) * sizeof *lengths) == 0) {
-        mpjb_form_block(builder, form, *lengths);
+        form_block(builder, form, *lengths);
         mpjb_form_place(builder, form, places);
     } else {
         place_uneven_blocks(builder, form, places, lengths);

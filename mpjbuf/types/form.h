@@ -32,8 +32,14 @@ ptrdiff_t mpjb_form_extents(struct builder *builder, const struct form *form, si
 /* ---- Steps, which change the form that they are given ---- */
 
 void mpjb_form_repeat(struct builder *builder, struct form *form, size_t count, ptrdiff_t stride);
+
 /* `count` items in a row. */
-void mpjb_form_block(struct builder *builder, struct form *form, size_t count);
+static inline void form_block(struct builder *builder, struct form *form, size_t count)
+{
+    if (count != 1)
+        mpjb_form_repeat(builder, form, count, range_length(form->bounds));
+}
+
 /* One item at each of the places, which are used up. */
 void mpjb_form_place(struct builder *builder, struct form *form, struct places *places);
 /* A block at each. The places count in bytes or in the form's extents. */

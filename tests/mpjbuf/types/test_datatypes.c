@@ -226,6 +226,42 @@ TEST(a_list_may_reach_from_static_memory_to_the_stack)
     mpjbuf_type_free(type);
 }
 
+/* Each round has another length, and so may get the memory that the round before freed. */
+TEST(long_lists_of_uneven_blocks_pack_in_order)
+{
+    enum {
+        MOST = 6000,
+        LONGEST = 20,
+        CELLS = 40000
+    };
+    static int32_t cells[CELLS], packed[MOST * LONGEST];
+    static size_t lengths[MOST];
+    static ptrdiff_t places[MOST];
+    uint64_t seed = 1;
+
+    for (int32_t i = 0; i < CELLS; i++)
+        cells[i] = i * 40503;
+    for (size_t round = 0; round < 12; round++) {
+        size_t count = MOST - random_below(&seed, MOST / 2), size = 0;
+        mpjbuf_type_t type;
+
+        for (size_t i = 0; i < count; i++) {
+            lengths[i] = random_below(&seed, round % 2 || i % 50 == 0 ? LONGEST : 4);
+            places[i] = (ptrdiff_t)random_below(&seed, CELLS - LONGEST - 1) * 4;
+            size += lengths[i] * sizeof *cells;
+        }
+        places[count / 2] += round % 3 == 0; /* one block between cells */
+        ASSERT_OK(mpjbuf_type_hindexed(count, lengths, places, MPJBUF_INT32, &type));
+        mpjbuf_pack(type, cells, 0, packed, size);
+        mpjbuf_type_free(type);
+
+        bool same = true;
+        for (size_t i = 0, at = 0; i < count; at += lengths[i++])
+            same &= !memcmp(packed + at, (char *)cells + places[i], lengths[i] * sizeof *cells);
+        ck_assert(same);
+    }
+}
+
 /* Items of a 16-byte value that is aligned to its size, and then three int16. */
 static mpjbuf_type_t wide_and_narrow(void)
 {
