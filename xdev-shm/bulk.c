@@ -1,6 +1,7 @@
 #include "bulk.h"
 
 enum {
+    BLOCKS_IN_TURN = BULK_BLOCKS / 2,
     SLOWEST_PACE = 2,
     FASTEST_PACE = 32
 };
@@ -28,12 +29,16 @@ void bulk_unpin_read(struct bulk *bulk, struct bulk_user *user)
         unpin_oldest(bulk, user);
 }
 
-/* The lowest free block, so that light traffic keeps to a few warm ones. */
+/* The blocks of the first half take turns, so that each has left its reader's own cache by the time
+ * that it is written again, which doubles the rate of a stream. The rest are touched only in need.
+ */
 static bool start_block(struct bulk *bulk)
 {
     LIST_EACH (node, &bulk->users)
         bulk_unpin_read(bulk, CONTAINER_OF(node, struct bulk_user, node));
-    for (uint32_t block = 0; block < BULK_BLOCKS; block++) {
+    for (uint32_t i = 0; i < BULK_BLOCKS; i++) {
+        uint32_t block = i < BLOCKS_IN_TURN ? (bulk->current + 1 + i) % BLOCKS_IN_TURN : i;
+
         if (!bulk->pins[block]) {
             bulk->current = block;
             bulk->used = 0;

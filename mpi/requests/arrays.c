@@ -153,6 +153,15 @@ static int search(enum manner manner, const MPI_Request *requests, size_t count,
     return result;
 }
 
+/* Requests mostly end in order, and then the others need no look. */
+static bool first_is_done(const MPI_Request *requests, int count, int *index)
+{
+    for (*index = 0; *index < count && requests[*index] == MPI_REQUEST_NULL;)
+        ++*index;
+    return *index < count && request_is_plain(requests[*index]) &&
+           request_is_done(requests[*index]);
+}
+
 /* Finds up to `most` that are done. *found is MPI_UNDEFINED if none is active. */
 static int find_done(enum manner manner, const MPI_Request *requests, int count, int most,
                      int *found, int *indexes)
@@ -181,9 +190,11 @@ static int find_done(enum manner manner, const MPI_Request *requests, int count,
 static int any(enum manner manner, int count, MPI_Request *requests, int *index, int *flag,
                MPI_Status *status, const char *function)
 {
-    int found, result = check_pointer(flag, "flag");
+    int found = 1, result = check_pointer(flag, "flag");
 
-    if (result || (result = find_done(manner, requests, count, 1, &found, index)))
+    if (!result && !(comm_world.dev && requests && index && first_is_done(requests, count, index)))
+        result = find_done(manner, requests, count, 1, &found, index);
+    if (result)
         return error_raise(MPI_COMM_NULL, result, function);
     *flag = found != 0;
     if (found == 1)

@@ -90,7 +90,7 @@ bool request_is_done(MPI_Request handle)
     bool done = true;
 
     /* A failure is reported by whoever goes on to end it. */
-    return mpjdev_peek(request_dev(handle), &done, NULL) || done;
+    return !handle_is_address(handle) || mpjdev_peek(request_dev(handle), &done, NULL) || done;
 }
 
 int request_peek(MPI_Request handle, MPI_Status *status)

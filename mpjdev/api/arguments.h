@@ -3,7 +3,7 @@
 #ifndef MPJDEV_ARGUMENTS_H
 #define MPJDEV_ARGUMENTS_H
 
-#include "p2p/request.h"
+#include "p2p/matching/unexpected.h"
 #include "progress/wait.h"
 
 /* What a matched probe of MPJDEV_NO_RANK gives. */
@@ -103,6 +103,13 @@ static inline void status_of_message(mpjdev_status_t *status, int source, int ta
 
     *status = (mpjdev_status_t){
         .source = source, .tag = tag, .bytes = size, .type = header.type, .count = header.count};
+}
+
+static inline void status_of_receipt(mpjdev_status_t *status, const struct mpjdev_comm *comm,
+                                     struct receipt receipt)
+{
+    status_of_message(status, comm_from_world(comm, receipt.source), receipt.tag, receipt.head,
+                      receipt.size);
 }
 
 void status_of_request(const struct mpjdev_request *request, mpjdev_status_t *status);

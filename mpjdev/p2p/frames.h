@@ -4,7 +4,7 @@
  * It begins with one of four frames, and those keep their order on a link.
  *
  *     SHORT                       the whole message in one frame
- *     EAGER, DATA...              the body follows unasked
+ *     EAGER, DATA...              the body follows unasked, in the same frame if it is short
  *     ANNOUNCE -> ASK -> DATA...  the body follows once a receive wants it
  *     LOAN -> RETURN              the receiver reads the message where it lies
  *

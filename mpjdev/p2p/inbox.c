@@ -15,12 +15,17 @@ static int on_opening(struct peer *peer, struct xdev_frame frame)
 {
     struct frame_opening opening;
 
-    if (frame.size != sizeof opening || peer->arriving)
+    if (frame.size < sizeof opening || peer->arriving)
         return MPJ_EFORMAT;
     memcpy(&opening, frame.bytes, sizeof opening);
     if (opening.envelope.tag < 0 || !is_message_size(opening.size))
         return MPJ_EFORMAT;
-    return receive_on_opening(peer, &opening);
+
+    int result = receive_on_opening(peer, &opening);
+    if (result || frame.size == sizeof opening)
+        return result;
+    return transfer_on_data(peer, (struct frame_data){.kind = FRAME_DATA},
+                            frame.bytes + sizeof opening, frame.size - sizeof opening);
 }
 
 static int on_data(struct peer *peer, struct xdev_frame frame)

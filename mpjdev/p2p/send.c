@@ -97,27 +97,29 @@ static void await_reply_or_end(struct mpjdev_request *request, bool awaits_reply
 }
 
 static void publish_opening(const struct mpjdev_request *request, void *room,
-                            struct frame_opening opening, bool more)
+                            struct frame_opening opening, size_t body_bytes, bool more)
 {
     struct peer *peer = request->peer;
 
     peer_trace_departure(peer, request->entry.key, opening.size);
     memcpy(room, &opening, sizeof opening);
-    peer->link->transport->publish(peer->link, sizeof opening, more);
+    body_read(&request->message.body, 0, (uint8_t *)room + sizeof opening, body_bytes);
+    peer->link->transport->publish(peer->link, sizeof opening + body_bytes, more);
 }
 
-static void open_eagerly(struct mpjdev_request *request, void *room)
+static void open_eagerly(struct mpjdev_request *request, void *room, size_t body_bytes)
 {
     request->state = SEND_EAGER;
-    request->position = request->remote_id = 0;
+    request->remote_id = 0;
+    request->position = body_bytes;
     request->end = body_size(request->message.size);
     request->remote_body = 0;
     request->awaits_verdict = request->synchronous;
     COUNT_MESSAGE(sent_eager, request->message.size);
     request->peer->credit -= credit_cost(request->message.size);
     publish_opening(request, room, opening_of(request, FRAME_EAGER, request->synchronous),
-                    request->end > 0);
-    if (!request->end)
+                    body_bytes, body_bytes < request->end);
+    if (body_bytes == request->end)
         send_part_is_out(request);
 }
 
@@ -131,7 +133,7 @@ static void announce(struct mpjdev_request *request, void *room)
     if (request->peer->link->transport->copy && !request->message.body.layout &&
         settings.direct_copy)
         opening.place = (uintptr_t)request->message.body.bytes;
-    publish_opening(request, room, opening, false);
+    publish_opening(request, room, opening, 0, false);
     await_reply_or_end(request, true);
 }
 
@@ -146,7 +148,7 @@ static bool lend(struct mpjdev_request *request, void *room, bool has_credit)
     COUNT_MESSAGE(sent_lent, request->message.size);
     if (!awaits_reply)
         request->peer->credit -= credit_cost(request->message.size);
-    publish_opening(request, room, opening, false);
+    publish_opening(request, room, opening, 0, false);
     await_reply_or_end(request, awaits_reply);
     return true;
 }
@@ -162,20 +164,22 @@ bool send_push_opening(struct mpjdev_request *request)
         return transfer_push(request);
 
     bool lendable = loan_is_possible(request);
-    if (has_credit && !lendable && !request->synchronous && size <= send_short_limit(link)) {
+    bool fits_one_frame = has_credit && !lendable && size <= send_short_limit(link);
+    if (fits_one_frame && !request->synchronous) {
         if (!send_short(peer, request->entry.key, &request->message))
             return false;
         send_end(request);
         return true;
     }
 
-    void *room = link->transport->reserve(link, sizeof(struct frame_opening));
+    size_t body_bytes = fits_one_frame ? body_size(size) : 0;
+    void *room = link->transport->reserve(link, sizeof(struct frame_opening) + body_bytes);
     if (!room)
         return false;
     if (lendable && lend(request, room, has_credit))
         return true;
     if (has_credit && size <= eager_limit(link))
-        open_eagerly(request, room);
+        open_eagerly(request, room, body_bytes);
     else
         announce(request, room);
     return true;

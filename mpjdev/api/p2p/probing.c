@@ -1,7 +1,7 @@
 /* The public calls that look for a message without receiving it. A probe is a request that is
  * never posted: it lets an arriving message pass into the unexpected queue, and looks there. */
 #include "api/arguments.h"
-#include "p2p/matching/receive.h"
+#include "p2p/matching/prompt.h"
 #include "p2p/matching/sources.h"
 #include "progress/wait.h"
 
@@ -19,19 +19,17 @@ static bool has_an_answer(struct wait *wait)
     return probe->found || sources_have_left(probe->request);
 }
 
-static void describe(const struct probe *probe, mpjdev_status_t *status)
+/* With the lock. */
+static int look(struct mpjdev_comm *comm, struct match_key wanted, bool waits, bool *found,
+                mpjdev_message_t *message, mpjdev_status_t *status)
 {
-    const struct message *message = probe->found;
+    struct mpjdev_request *request = request_new();
 
-    status_of_message(status, comm_from_world(probe->request->comm, message->entry.key.source),
-                      message->entry.key.tag, message->announcement.head,
-                      message->announcement.size);
-}
+    if (!request)
+        return MPJ_ENOMEM;
+    request_set_comm(request, comm);
+    receive_aim(request, wanted);
 
-/* With the lock; takes the request. */
-static int look(struct mpjdev_request *request, bool waits, bool *found, mpjdev_message_t *message,
-                mpjdev_status_t *status)
-{
     struct probe probe = {
         {.is_over = has_an_answer, .expected = request->peer, .requests = &request, .count = 1},
         request,
@@ -49,7 +47,7 @@ static int look(struct mpjdev_request *request, bool waits, bool *found, mpjdev_
         return conclude(request, status);
     }
     if (probe.found && status)
-        describe(&probe, status);
+        status_of_receipt(status, request->comm, receipt_of(probe.found));
     if (probe.found && message) {
         receive_reserve(request, probe.found);
         *message = (mpjdev_message_t)request;
@@ -57,6 +55,16 @@ static int look(struct mpjdev_request *request, bool waits, bool *found, mpjdev_
         request_free(request);
     }
     return MPJ_OK;
+}
+
+/* A short message that is left on its link goes straight to its receive. */
+static bool find_promptly(struct match_key wanted, bool waits, struct receipt *receipt)
+{
+    const struct message *early = unexpected_find(wanted);
+
+    if (early)
+        *receipt = receipt_of(early);
+    return early || peek_promptly(wanted, waits, receipt);
 }
 
 /* With `message`, it is a matched probe. */
@@ -80,15 +88,17 @@ static int probe(mpjdev_comm_t handle, int source, int tag, bool waits, bool *fo
         return MPJ_OK;
     }
 
+    struct match_key wanted = wanted_key(comm, source, tag);
+    struct receipt receipt;
+    int result = MPJ_OK;
+
     progress_enter();
-    trace_begin(waits ? "probe" : "iprobe", comm, wanted_key(comm, source, tag).source, tag, 0);
-    struct mpjdev_request *request = request_new();
-    int result = MPJ_ENOMEM;
-    if (request) {
-        request_set_comm(request, comm);
-        receive_aim(request, wanted_key(comm, source, tag));
-        result = look(request, waits, found, message, status);
-    }
+    trace_begin(waits ? "probe" : "iprobe", comm, wanted.source, tag, 0);
+    *found = !message && find_promptly(wanted, waits, &receipt);
+    if (!*found)
+        result = look(comm, wanted, waits, found, message, status);
+    else if (status)
+        status_of_receipt(status, comm, receipt);
     trace_end_if(*found || result);
     progress_leave();
     return result;

@@ -48,10 +48,10 @@ ALWAYS_INLINE int receive_message(mpjdev_comm_t comm_handle, struct target targe
 
     progress_enter();
     trace_begin(handle ? "irecv" : "recv", comm, wanted.source, tag, target.capacity);
-    if (handle || source == MPJDEV_ANY_SOURCE || !receive_promptly(wanted, &target, &receipt))
+    if (handle || !receive_promptly(wanted, &target, &receipt))
         result = receive_by_request(comm, target, wanted, handle, status);
     else if (status)
-        status_of_message(status, source, receipt.tag, receipt.head, receipt.size);
+        status_of_receipt(status, comm, receipt);
     trace_end();
     progress_leave();
     return result;

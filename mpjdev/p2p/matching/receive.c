@@ -120,6 +120,20 @@ void receive_take(struct mpjdev_request *request, struct message *message)
     receive_unexpected(request, message);
 }
 
+bool receive_early_plainly(struct message *message, struct target target)
+{
+    struct peer *peer = &peers.all[message->entry.key.source];
+    size_t size = message->announcement.size;
+
+    if (message->state != MESSAGE_WHOLE || message->traced || !size ||
+        !target_take_plainly(&target, message->bytes, size, peer->trusted))
+        return false;
+    say_taken(peer, message->announcement.send);
+    unexpected_remove(message);
+    unexpected_free(message);
+    return true;
+}
+
 void receive_reserve(struct mpjdev_request *request, struct message *message)
 {
     unexpected_remove(message);

@@ -38,6 +38,10 @@ int receive_on_opening(struct peer *peer, const struct frame_opening *frame);
 
 /* ---- The way of a short message, inline, and the calls that it leaves by ---- */
 
+/* Receives an unexpected message with no request, if it is whole and just what the target expects.
+ */
+bool receive_early_plainly(struct message *message, struct target target);
+
 void receive_take(struct mpjdev_request *request, struct message *message);
 void receive_whole_slowly(struct mpjdev_request *request, struct peer *peer, struct match_key key,
                           const uint8_t *bytes, size_t size);

@@ -84,6 +84,20 @@ static inline struct message *unexpected_find(struct match_key wanted)
     return (struct message *)match_find_message(&unexpected, wanted);
 }
 
+/* What a status needs. */
+struct receipt {
+    int source; /* a world rank */
+    int tag;
+    uint64_t head;
+    size_t size;
+};
+
+static inline struct receipt receipt_of(const struct message *message)
+{
+    return (struct receipt){message->entry.key.source, message->entry.key.tag,
+                            message->announcement.head, message->announcement.size};
+}
+
 static inline void unexpected_remove(struct message *message)
 {
     match_remove(&unexpected, &message->entry);
