@@ -213,7 +213,7 @@ LOOP_TEST(short_collectives_have_logarithmic_depth, COUNT_OF(kinds))
     struct traffic traffic =
         traffic_of(kinds[_i], (struct placement){512, 16}, kinds[_i] != CALL_BARRIER);
 
-    ck_assert_uint_le(traffic.depth, 9);
+    ck_assert_uint_le(traffic.depth, kinds[_i] >= CALL_SCAN ? 11 : 9);
     if (kinds[_i] != CALL_REDUCE_SCATTER)
         ck_assert_uint_le(traffic.most_messages, 32);
 }

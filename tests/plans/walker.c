@@ -180,7 +180,7 @@ struct call call_of(enum call_kind kind, int size, int root, void *in, void *out
     call.in = (struct side){.items = {in, type, layout},
                             .count = kind == CALL_REDUCE_SCATTER ? count * (size_t)size : count};
     call.out = (struct side){.items = {out, type, layout}, .count = count};
-    call.signature.bytes = count * layout.size;
+    call.signature.bytes = call.in.count * layout.size;
     return call;
 }
 

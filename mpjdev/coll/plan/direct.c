@@ -56,14 +56,11 @@ static struct operand fold_block(struct plan *plan, struct block block, struct s
 /* What `rank` gets of the result, given what the rank before it does. */
 static struct stretch wanted_by(const struct call *call, int rank, struct stretch before)
 {
-    const size_t *counts = call->out.parts.counts;
-
     if (call->signature.kind == CALL_ALLREDUCE || rank == call->signature.root)
         return (struct stretch){0, call->in.count};
     if (call->signature.kind == CALL_REDUCE)
         return (struct stretch){0, 0};
-    return (struct stretch){
-        before.end, before.end + (counts ? counts[rank - call->own_group.first] : call->out.count)};
+    return part_after(call, rank - call->own_group.first, before);
 }
 
 static void reduce_across(struct plan *plan)

@@ -1,11 +1,16 @@
 #include "coll/plan/operand.h"
 
-struct stretch operand_segment(struct plan *plan, size_t count, size_t bytes)
+size_t operand_item_bytes(const struct plan *plan)
 {
     const mpjbuf_layout_t *layout = &plan->call->in.items.layout;
     size_t extent = (size_t)(layout->extent < 0 ? -layout->extent : layout->extent);
-    size_t item_bytes =
-        plan->call->fold.works_on_items && extent > layout->size ? extent : layout->size;
+
+    return plan->call->fold.works_on_items && extent > layout->size ? extent : layout->size;
+}
+
+struct stretch operand_segment(struct plan *plan, size_t count, size_t bytes)
+{
+    size_t item_bytes = operand_item_bytes(plan);
 
     if (count * item_bytes <= bytes)
         return (struct stretch){0, count};
@@ -31,20 +36,16 @@ bool operand_suits(const struct plan *plan, const struct items *items)
     return plan->call->fold.works_on_items || items_are_dense(items);
 }
 
-static struct operand copy_of(struct plan *plan, const struct operand *operand,
-                              struct stretch stretch)
-{
-    struct operand copy = operand_scratch(plan, stretch);
-
-    plan_copy(plan, operand_run(operand, stretch), operand_run(&copy, stretch));
-    return copy;
-}
-
 struct operand operand_from(struct plan *plan, const struct items *items, struct stretch stretch)
 {
     struct operand operand = {*items, 0, false};
 
-    return operand_suits(plan, items) ? operand : copy_of(plan, &operand, stretch);
+    if (operand_suits(plan, items))
+        return operand;
+
+    struct operand copy = operand_scratch(plan, stretch);
+    plan_copy(plan, operand_run(&operand, stretch), operand_run(&copy, stretch));
+    return copy;
 }
 
 static void *address_in(const struct plan *plan, const struct operand *operand,
@@ -61,12 +62,15 @@ struct operand operand_fold(struct plan *plan, struct operand lower, struct oper
     bool is_users = !plan->call->fold.kernel;
     struct operand result = upper;
 
-    if (is_users && !upper.is_scratch)
-        result = upper = copy_of(plan, &upper, stretch);
-    else if (!is_users && out && operand_suits(plan, &out->items))
+    if (is_users && !upper.is_scratch) {
+        result = out ? *out : operand_scratch(plan, stretch);
+        plan_copy(plan, operand_run(&upper, stretch), operand_run(&result, stretch));
+        upper = result;
+    } else if (!is_users && out && operand_suits(plan, &out->items)) {
         result = *out;
-    else if (!upper.is_scratch)
+    } else if (!upper.is_scratch) {
         result = lower.is_scratch ? lower : operand_scratch(plan, stretch);
+    }
     plan_fold(plan, address_in(plan, &lower, stretch), address_in(plan, &upper, stretch),
               address_in(plan, &result, stretch), stretch.end - stretch.first);
     if (!out)

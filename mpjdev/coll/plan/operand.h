@@ -16,6 +16,9 @@ struct operand {
     bool is_scratch; /* and so may be overwritten */
 };
 
+/* The room that an item takes in scratch. */
+size_t operand_item_bytes(const struct plan *plan);
+
 /* This pass's share of `count` items, in segments of about `bytes`. Sets `has_more`. */
 struct stretch operand_segment(struct plan *plan, size_t count, size_t bytes);
 
@@ -28,13 +31,22 @@ bool operand_suits(const struct plan *plan, const struct items *items);
 struct operand operand_from(struct plan *plan, const struct items *items, struct stretch stretch);
 
 /* lower op upper. It goes to `out` unless that is NULL, and otherwise to one of the two that is
- * scratch, or to new scratch. Only an `upper` that is scratch may be overwritten besides. */
+ * scratch, or to new scratch. Only an `upper` that is scratch may be overwritten besides.
+ * `out` may be `upper`, or be `lower` if `upper` is scratch. */
 struct operand operand_fold(struct plan *plan, struct operand lower, struct operand upper,
                             const struct operand *out, struct stretch stretch);
 
 static inline struct stretch stretch_overlap(struct stretch a, struct stretch b)
 {
     return (struct stretch){a.first > b.first ? a.first : b.first, a.end < b.end ? a.end : b.end};
+}
+
+/* What `rank` gets of a reduce-scatter, given what the rank before it does. */
+static inline struct stretch part_after(const struct call *call, int rank, struct stretch before)
+{
+    const size_t *counts = call->out.parts.counts;
+
+    return (struct stretch){before.end, before.end + (counts ? counts[rank] : call->out.count)};
 }
 
 static inline struct target operand_run(const struct operand *operand, struct stretch stretch)

@@ -16,7 +16,8 @@ enum {
     THINNEST_SLICE = 1024,
     /* A slice stays in the cache from its arrival to its leaving, and needs no handshake. */
     THICKEST_SLICE = 64 * 1024,
-    MOST_SLICES_PER_SEGMENT = 64,
+    THICKEST_SLICE_ON_A_NETWORK = 512 * 1024, /* where each costs system calls */
+    LONGEST_SEGMENT = 4 * 1024 * 1024,
 };
 
 struct reduction {
@@ -32,16 +33,26 @@ struct spread {
     struct stretch segment;
 };
 
+static size_t thickest_slice(const struct team *team)
+{
+    return team->uses_network ? THICKEST_SLICE_ON_A_NETWORK : THICKEST_SLICE;
+}
+
+static bool is_short(const struct team *team, size_t bytes)
+{
+    return bytes * (at_most((size_t)team->size, TEAM_RADIX) - 1) <=
+           (team->is_crowded ? MOST_FOR_ONE_RANK_IN_A_CROWD : MOST_FOR_ONE_RANK);
+}
+
 static struct reduction reduction_of(struct plan *plan, size_t count)
 {
-    size_t size = (size_t)plan->team->size;
-    struct stretch segment =
-        operand_segment(plan, count, at_most(size, MOST_SLICES_PER_SEGMENT) * THICKEST_SLICE);
+    const struct team *team = plan->team;
+    struct stretch segment = operand_segment(
+        plan, count, at_most((size_t)team->size * thickest_slice(team), LONGEST_SEGMENT));
     size_t items = segment.end - segment.first, bytes = items * plan->call->in.items.layout.size;
-    bool is_short = bytes * (at_most(size, TEAM_RADIX) - 1) <=
-                    (plan->team->is_crowded ? MOST_FOR_ONE_RANK_IN_A_CROWD : MOST_FOR_ONE_RANK);
 
-    return (struct reduction){plan, segment, is_short ? 1 : at_most(items, bytes / THINNEST_SLICE)};
+    return (struct reduction){plan, segment,
+                              is_short(team, bytes) ? 1 : at_most(items, bytes / THINNEST_SLICE)};
 }
 
 /* ---- Slices ---- */
@@ -241,19 +252,24 @@ static void meet_at_top(const struct reduction *reduction, const struct operand 
     fold_level(reduction, top, &held, held.stretch, out);
 }
 
-static void meet_at_board(const struct reduction *reduction, const struct operand *out)
+/* Every rank posts all its data, and folds the stretch that it wants. */
+static struct operand meet_at_board(struct plan *plan, struct stretch wanted,
+                                    const struct operand *out)
 {
-    struct plan *plan = reduction->plan;
-    struct stretch all = reduction->segment;
-    struct operand parts[TEAM_RADIX] = {0}, own = operand_from(plan, &plan->call->in.items, all);
+    const struct side *in = &plan->call->in;
+    struct operand parts[TEAM_RADIX] = {0};
 
-    plan_post(plan, operand_run(&own, all));
+    plan_post(plan, items_run(&in->items, 0, in->count));
     for (int rank = 0; rank < plan->team->size; rank++) {
-        parts[rank] = rank == plan->team->rank ? own : operand_scratch(plan, all);
-        if (rank != plan->team->rank)
-            plan_read(plan, rank, 0, operand_run(&parts[rank], all));
+        if (rank == plan->team->rank) {
+            parts[rank] = operand_from(plan, &in->items, wanted);
+            continue;
+        }
+        parts[rank] = operand_scratch(plan, wanted);
+        plan_read(plan, rank, wanted.first * in->items.layout.size,
+                  operand_run(&parts[rank], wanted));
     }
-    fold_parts(plan, plan->team->levels, parts, 0, plan->team->size, out, all);
+    return fold_parts(plan, plan->team->levels, parts, 0, plan->team->size, out, wanted);
 }
 
 static void descend(const struct reduction *reduction, const struct level *level,
@@ -283,7 +299,7 @@ void plan_allreduce(struct plan *plan)
 
     if (plan->has_board && plan->call->signature.bytes <= MOST_FOR_THE_BOARD && !plan->has_more &&
         !plan->pass) {
-        meet_at_board(&reduction, &out);
+        meet_at_board(plan, reduction.segment, &out);
         return;
     }
     if (levels && reduction.most_owners == 1 &&
@@ -299,38 +315,82 @@ void plan_allreduce(struct plan *plan)
 
 /* ---- Reduce-scatter ---- */
 
-static void hand_out(struct plan *plan, int rank, const struct share *held,
-                     const struct operand *out, struct stretch wanted)
+static void reduce_then_scatter(const struct reduction *reduction, struct stretch own,
+                                const struct operand *out)
 {
-    struct stretch shared = stretch_overlap(held->stretch, wanted);
+    struct plan *plan = reduction->plan;
+    struct share held = climb(reduction, plan->team->depth, NULL);
+    struct spread spread = spread_over_all(reduction);
+    struct stretch part = {0, 0};
 
-    if (!held->exists || shared.first >= shared.end)
-        return;
-    if (rank != plan->team->rank)
-        plan_send(plan, rank, operand_run(&held->data, shared));
-    else
-        plan_copy(plan, operand_run(&held->data, shared), operand_run(out, shared));
+    for (int rank = 0; held.exists && rank < plan->team->size; rank++) {
+        part = part_after(plan->call, rank, part);
+
+        struct stretch shared = stretch_overlap(held.stretch, part);
+        if (shared.first < shared.end && rank != plan->team->rank)
+            plan_send(plan, rank, operand_run(&held.data, shared));
+        else if (shared.first < shared.end)
+            plan_copy(plan, operand_run(&held.data, shared), operand_run(out, shared));
+    }
+    own = stretch_overlap(own, reduction->segment);
+    if (own.first < own.end)
+        with_owners(plan, plan_receive, &spread, out, own);
+}
+
+/* The `segment` of a part, which may be too short to have one. */
+static struct stretch piece_of(struct stretch part, struct stretch segment)
+{
+    return (struct stretch){at_most(part.first + segment.first, part.end),
+                            at_most(part.first + segment.end, part.end)};
+}
+
+/* In a team of one level, each rank folds its own part. A pass takes a piece of every part, so in
+ * place a result only ever overwrites what has been sent. */
+static struct share scatter_then_reduce(struct plan *plan, struct stretch own, size_t longest,
+                                        const struct operand *out)
+{
+    const struct items *in = &plan->call->in.items;
+    struct stretch segment = operand_segment(plan, longest, thickest_slice(plan->team));
+    struct stretch part = {0, 0}, piece = piece_of(own, segment);
+
+    for (int rank = 0; rank < plan->team->size; rank++) {
+        part = part_after(plan->call, rank, part);
+        if (rank != plan->team->rank)
+            plan_send(plan, rank,
+                      operand_run(&(struct operand){*in, 0, false}, piece_of(part, segment)));
+    }
+    return fold_level(&(struct reduction){plan, piece, 1}, plan->team->levels,
+                      &(struct share){true, piece, operand_from(plan, in, piece)}, piece, out);
 }
 
 void plan_reduce_scatter(struct plan *plan)
 {
     const struct call *call = plan->call;
-    struct reduction reduction = reduction_of(plan, call->in.count);
-    struct share held = climb(&reduction, plan->team->depth, NULL);
-    struct spread spread = spread_over_all(&reduction);
-    struct stretch wanted = {0, 0}, own = {0, 0};
-    struct operand out = {call->out.items, 0, false};
+    const struct team *team = plan->team;
+    struct stretch part = {0, 0}, own = part;
+    size_t longest = 0;
 
-    for (int rank = 0; rank < plan->team->size; rank++) {
-        wanted = (struct stretch){
-            wanted.end,
-            wanted.end + (call->out.parts.counts ? call->out.parts.counts[rank] : call->out.count)};
-        if (rank == plan->team->rank) {
-            out.origin = wanted.first;
-            own = stretch_overlap(wanted, reduction.segment);
-        }
-        hand_out(plan, rank, &held, &out, wanted);
+    for (int rank = 0; rank < team->size; rank++) {
+        part = part_after(call, rank, part);
+        own = rank == team->rank ? part : own;
+        longest = part.end - part.first > longest ? part.end - part.first : longest;
     }
-    if (own.first < own.end)
-        with_owners(plan, plan_receive, &spread, &out, own);
+
+    struct operand out = {call->out.items, own.first, false};
+    /* In place, the result may overlap the rank's own data at an offset. */
+    const struct operand *direct = call->in.items.base == call->out.items.base ? NULL : &out;
+    struct share result;
+    if (plan->has_board && call->signature.bytes <= PLAN_BOARD_BYTES &&
+        longest * operand_item_bytes(plan) <= PLAN_BOARD_BYTES) {
+        result = (struct share){true, own, meet_at_board(plan, own, direct)};
+    } else if (team->levels[0].count == team->size &&
+               (team->size <= MOST_TO_MEET || !is_short(team, call->signature.bytes))) {
+        result = scatter_then_reduce(plan, own, longest, direct);
+    } else {
+        struct reduction reduction = reduction_of(plan, call->in.count);
+
+        reduce_then_scatter(&reduction, own, &out);
+        return;
+    }
+    plan_copy(plan, operand_run(&result.data, result.stretch), operand_run(&out, result.stretch));
 }

@@ -36,7 +36,8 @@ struct hosts {
 
 struct team {
     int rank, size;
-    bool is_crowded; /* its ranks take turns on the cores, so sharing work out gains little */
+    bool is_crowded;   /* its ranks take turns on the cores, so sharing work out gains little */
+    bool uses_network; /* some ranks of the job share no memory */
     struct hosts hosts;
     int depth;
     struct level levels[TEAM_MAX_LEVELS]; /* the blocks that this rank is in, smallest first */
