@@ -8,7 +8,9 @@ mpjdev_private_include = [
 
 # Joining small stores into vectors makes loads wait for a message's cache line to arrive.
 # Fused arithmetic would change the bits of a reduction.
-mpjdev_tuning = cc.get_supported_arguments('-fno-tree-slp-vectorize', '-ffp-contract=off')
+# String instructions take longer to start than the C library takes to copy a struct.
+mpjdev_tuning = cc.get_supported_arguments('-fno-tree-slp-vectorize', '-ffp-contract=off',
+  '-mstringop-strategy=libcall')
 # Beyond -O2, only the vectors of the reductions' loops pay for their size.
 if get_option('optimization') == '3'
   mpjdev_tuning += ['-O2'] + cc.get_supported_arguments('-fvect-cost-model=dynamic')

@@ -3,9 +3,13 @@
 #include "boot/devices.h"
 #include "coll/steps.h"
 #include "p2p/peer.h"
+#include "progress/wait.h"
+
+#include <sched.h>
 
 enum {
     FEWEST_RANKS = 3, /* two are served better by messages, which answer in the question's lines */
+    LINGERING_LOOKS = 256, /* about two context switches; eight ranks gain no more beyond it */
     SIDE_BYTES = XDEV_BOARD_BYTES / 2,
 };
 
@@ -13,6 +17,7 @@ enum {
 struct side_of_board {
     _Atomic uint64_t stamp;
     mpjbuf_type_t element;
+    _Atomic long core; /* where its owner ran as it posted */
     uint8_t data[];
 };
 
@@ -51,9 +56,14 @@ void board_stop(void)
             xdev_mapping_release(spaces[rank].mapping);
 }
 
+static struct side_of_board *side_at(int rank, size_t side)
+{
+    return (struct side_of_board *)(void *)(spaces[rank].board + side * SIDE_BYTES);
+}
+
 static struct side_of_board *side_of(int rank)
 {
-    return (struct side_of_board *)(void *)(spaces[rank].board + side_in_use * SIDE_BYTES);
+    return side_at(rank, side_in_use);
 }
 
 /* As with messages, the posts of ranks that disagree never match. It is never 0. */
@@ -77,15 +87,35 @@ static int meet_everyone(void)
         if (peer_has_left(&peers.all[rank]))
             return blame(&peers.all[rank]);
     }
-    return BOARD_NOT_YET;
+    return STEP_NOT_YET;
 }
 
-int board_post(struct schedule *schedule, const struct step *step)
+static long core_at(int rank, size_t side)
+{
+    return atomic_load_explicit(&side_at(rank, side)->core, memory_order_relaxed);
+}
+
+/* Watches for the others' posts for a moment, unless one that is missing last ran on this core.
+ * Otherwise, giving the core up would only bring on a rank that must wait as well. */
+static void linger(const struct schedule *schedule)
+{
+    int looks = LINGERING_LOOKS;
+
+    for (int rank = 0; rank < peers.size; rank++)
+        if (core_at(rank, !side_in_use) == core_at(peers.rank, side_in_use) &&
+            board_lacks(schedule, rank))
+            return;
+    for (int rank = 0; rank < peers.size; rank++)
+        while (board_lacks(schedule, rank) && looks-- > 0)
+            wait_relax();
+}
+
+int board_post(struct schedule *schedule, const struct step *step, bool may_spin)
 {
     if (!list_is_linked(&schedule->board_node))
         list_append(&board_queue, &schedule->board_node);
     if (board_queue.next != &schedule->board_node)
-        return BOARD_NOT_YET;
+        return STEP_NOT_YET;
     if (UNLIKELY(ranks_met < peers.size - 1))
         return meet_everyone();
 
@@ -93,6 +123,7 @@ int board_post(struct schedule *schedule, const struct step *step)
     struct side_of_board *own = side_of(peers.rank);
     body_read(&step->data.body, 0, own->data, step->data.capacity);
     own->element = step->data.type;
+    atomic_store_explicit(&own->core, sched_getcpu(), memory_order_relaxed);
     /* Release: pairs with the acquire in board_lacks, which then sees the data. */
     atomic_store_explicit(&own->stamp, stamp_of(schedule), memory_order_release);
     for (int rank = 0; rank < peers.size; rank++) {
@@ -101,6 +132,8 @@ int board_post(struct schedule *schedule, const struct step *step)
         if (link && rank != peers.rank)
             link->transport->wake(link);
     }
+    if (may_spin)
+        linger(schedule);
     return MPJ_OK;
 }
 
@@ -115,8 +148,7 @@ int board_read(const struct schedule *schedule, const struct step *step)
     const struct side_of_board *theirs = side_of(step->rank);
 
     if (board_lacks(schedule, step->rank))
-        return peer_has_left(&peers.all[step->rank]) ? blame(&peers.all[step->rank])
-                                                     : BOARD_NOT_YET;
+        return peer_has_left(&peers.all[step->rank]) ? blame(&peers.all[step->rank]) : STEP_NOT_YET;
     if (step->data.capacity && !elements_agree(theirs->element, step->data.type))
         return step_refuse_type(step, theirs->element);
     body_write(&step->data.body, 0, theirs->data + step->offset, step->data.capacity);

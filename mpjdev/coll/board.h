@@ -22,12 +22,8 @@ bool board_exists(void);
 void board_meet(struct xdev_link *link);
 void board_stop(void);
 
-enum {
-    BOARD_NOT_YET = 1
-};
-
-/* Each gives MPJ_OK, an error, or BOARD_NOT_YET if it must be tried again. */
-int board_post(struct schedule *schedule, const struct step *step);
+/* Each gives MPJ_OK, an error, or STEP_NOT_YET if it must be tried again. */
+int board_post(struct schedule *schedule, const struct step *step, bool may_spin);
 int board_read(const struct schedule *schedule, const struct step *step);
 
 /* Whether the rank has yet to post for this schedule, which has posted itself. */

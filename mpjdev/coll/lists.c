@@ -43,3 +43,24 @@ int lists_copy(struct call *call, void **room)
     copy_side(&next, &call->out);
     return MPJ_OK;
 }
+
+static bool list_matches(const void *own, const void *given, int count, size_t entry_size)
+{
+    return own && given ? !memcmp(own, given, (size_t)count * entry_size) : own == given;
+}
+
+static bool side_matches(const struct side *side, const mpjdev_parts_t *given)
+{
+    const mpjdev_parts_t *own = &side->parts;
+
+    return !own->counts ||
+           (given && (own->types || own->type == given->type) &&
+            list_matches(own->counts, given->counts, side->part_count, sizeof(size_t)) &&
+            list_matches(own->places, given->places, side->part_count, sizeof(ptrdiff_t)) &&
+            list_matches(own->types, given->types, side->part_count, sizeof(mpjbuf_type_t)));
+}
+
+bool lists_match(const struct call *call, const struct lists *lists)
+{
+    return side_matches(&call->in, lists->in) && side_matches(&call->out, lists->out);
+}

@@ -1,12 +1,19 @@
-/* Gives a nonblocking call its own copy of the lists that it was given: counts, places, types and
- * ranks. It is planned a pass at a time, long after its caller has gone on. */
+/* Gives a call its own copy of the lists that it was given: counts, places, types and ranks. It
+ * may be planned, or be compared with another call, long after its caller has gone on. */
 #ifndef MPJDEV_LISTS_H
 #define MPJDEV_LISTS_H
 
 #include "coll/plan/call.h"
 
+/* As a v form is given them. Either may be anything on a rank that has no use for it. */
+struct lists {
+    const mpjdev_parts_t *in, *out;
+};
+
 /* Points the call into *room, which is from malloc or NULL, and stays the caller's.
  * Errors: MPJ_ENOMEM. */
 int lists_copy(struct call *call, void **room);
+
+bool lists_match(const struct call *call, const struct lists *lists);
 
 #endif

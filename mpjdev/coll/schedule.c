@@ -4,7 +4,6 @@
 #include "boot/placement.h"
 #include "coll/board.h"
 #include "coll/dispute.h"
-#include "coll/lists.h"
 #include "coll/steps.h"
 #include "p2p/matching/receive.h"
 #include "p2p/send.h"
@@ -22,7 +21,7 @@ enum {
 struct list schedules = LIST_INIT(schedules);
 size_t schedules_due;
 
-static struct list kept = LIST_INIT(kept); /* the latest first */
+static struct list kept = LIST_INIT(kept); /* the latest to have waited first */
 static size_t kept_count, kept_scratch;
 
 /* ---- What a call holds on to ---- */
@@ -35,12 +34,14 @@ static void for_each_type(const struct side *side, void (*action)(mpjbuf_type_t)
         action(side->parts.types[part]);
 }
 
-/* The user may free these while a nonblocking call runs. */
-static void hold_arguments(const struct schedule *schedule, bool holds)
+/* The user may free them while a nonblocking call runs, or while its plan is kept. */
+static void hold_types(struct schedule *schedule, bool holds)
 {
+    if (schedule->holds_types == holds)
+        return;
+    schedule->holds_types = holds;
     for_each_type(&schedule->call.in, holds ? mpjbuf_type_retain : mpjbuf_type_free);
     for_each_type(&schedule->call.out, holds ? mpjbuf_type_retain : mpjbuf_type_free);
-    (holds ? op_retain : mpjdev_op_free)(schedule->call.fold.op);
 }
 
 static struct schedule *take_kept(struct list *node)
@@ -56,6 +57,7 @@ static void free_oldest_kept(void)
     struct schedule *schedule = take_kept(
         kept.previous); /* NOLINT(clang-analyzer-unix.Malloc): a freed one has left the list */
 
+    hold_types(schedule, false);
     plan_free(&schedule->plan);
     free(schedule->lists);
     free(schedule);
@@ -80,7 +82,7 @@ static void finish(struct schedule *schedule)
     if (!schedule->is_blocking) {
         if (schedule->call.on_end)
             schedule->call.on_end(schedule->call.context, schedule->outcome->error);
-        hold_arguments(schedule, false);
+        mpjdev_op_free(schedule->call.fold.op);
         keep(schedule);
     }
 }
@@ -118,50 +120,25 @@ static void follow_up(struct schedule *schedule, struct step *step, int result)
     check(schedule, result);
 }
 
-static void fold(const struct schedule *schedule, const struct step *step)
+static void await_application(struct schedule *schedule)
 {
-    op_fold(&schedule->call.fold, step->fold.lower, step->fold.upper, step->fold.out,
-            step->fold.count);
+    list_remove(&schedule->board_node); /* Its reads are over, so the next may post. */
+    schedule->awaits_application = true;
+    schedules_due += !schedule->is_blocking;
+    request_pool.events++;
 }
 
-static bool is_over(struct schedule *schedule, int result_at_board)
+/* For the next step, which was not over at once. False if the schedule must stay at it. */
+static bool begin_step(struct schedule *schedule)
 {
-    if (result_at_board == BOARD_NOT_YET)
+    struct step *step = &schedule->plan.steps[schedule->next_step];
+
+    if (step->kind == STEP_FOLD)
+        await_application(schedule);
+    if (step->kind > STEP_RECEIVE)
         return false;
-    check(schedule, result_at_board);
-    return true;
-}
-
-/* False if the step cannot be done yet. */
-static bool do_step(struct schedule *schedule, struct step *step, bool may_spin)
-{
-    switch (step->kind) {
-    case STEP_SEND:
-        follow_up(schedule, step, step_send(schedule, step));
-        break;
-    case STEP_RECEIVE:
-        follow_up(schedule, step, step_receive(schedule, step, may_spin));
-        break;
-    case STEP_COPY:
-        step_copy(step);
-        break;
-    case STEP_FOLD:
-        if (!schedule->call.fold.kernel) {
-            list_remove(&schedule->board_node); /* Its reads are over, so the next may post. */
-            schedule->awaits_application = true;
-            schedules_due += !schedule->is_blocking;
-            request_pool.events++;
-            return false;
-        }
-        fold(schedule, step);
-        break;
-    case STEP_WAIT:
-        return !schedule->pending;
-    case STEP_POST:
-        return is_over(schedule, board_post(schedule, step));
-    case STEP_READ:
-        return is_over(schedule, board_read(schedule, step));
-    }
+    follow_up(schedule, step, (step->kind == STEP_SEND ? step_send : step_receive)(schedule, step));
+    schedule->next_step++;
     return true;
 }
 
@@ -169,14 +146,16 @@ static bool do_step(struct schedule *schedule, struct step *step, bool may_spin)
 static void advance(struct schedule *schedule, bool may_spin)
 {
     struct plan *plan = &schedule->plan;
+    int result;
 
     if (schedule->awaits_application)
         return;
     for (;;) {
-        while (schedule->next_step < plan->step_count && !schedule->outcome->error) {
-            if (!do_step(schedule, &plan->steps[schedule->next_step], may_spin))
+        while (!schedule->outcome->error && (result = steps_do_at_once(schedule, may_spin))) {
+            if (result != STEP_NOT_YET)
+                dispute_fail(schedule, result);
+            else if (!begin_step(schedule))
                 return;
-            schedule->next_step++;
         }
         if (schedule->pending)
             return;
@@ -237,7 +216,7 @@ static void call_user(struct schedule *schedule)
     schedules_due -= !schedule->is_blocking;
     if (!schedule->outcome->error) {
         progress_leave();
-        fold(schedule, step);
+        step_fold(schedule, step);
         progress_enter();
     }
     schedule->is_folding = schedule->awaits_application = false;
@@ -321,8 +300,10 @@ static int host_of_member(int rank, void *group)
 
 static const struct team *team_of(struct mpjdev_group *group)
 {
-    if (!group->team && (group->team = team_new(group->rank, group->size, host_of_member, group)))
+    if (!group->team && (group->team = team_new(group->rank, group->size, host_of_member, group))) {
         group->team->is_crowded = devices.is_crowded;
+        group->team->uses_network = !devices.all_share_memory;
+    }
     return group->team;
 }
 
@@ -348,10 +329,17 @@ static void trace_collective(const struct schedule *schedule)
                 TRACE_NOT_GIVEN, signature->bytes);
 }
 
-/* For a schedule that is in no list. */
-ALWAYS_INLINE int launch(struct schedule *schedule, struct mpjdev_comm *comm,
-                         mpjdev_request_t *handle)
+static void begin_anew(struct schedule *schedule, struct mpjdev_comm *comm)
 {
+    schedule->comm = comm;
+    schedule->number = comm->collectives;
+    schedule->next_step = 0;
+}
+
+/* For a schedule that is in no list, and has come to `next_step` with this result. */
+static int launch(struct schedule *schedule, mpjdev_request_t *handle, int so_far)
+{
+    struct mpjdev_comm *comm = schedule->comm;
     struct mpjdev_request *outcome = comm->in_collective ? NULL : request_new();
 
     if (UNLIKELY(!outcome)) {
@@ -364,20 +352,22 @@ ALWAYS_INLINE int launch(struct schedule *schedule, struct mpjdev_comm *comm,
     outcome->is_receive = false;
     outcome->peer = NULL;
     schedule->outcome = outcome;
-    schedule->comm = comm;
-    schedule->number = comm->collectives++;
-    schedule->next_step = schedule->ticks = 0;
+    comm->collectives++;
+    schedule->ticks = 0;
     schedule->is_blocking = !handle;
     list_append(&schedules, &schedule->node);
-    list_init(&schedule->board_node);
     if (UNLIKELY(tracing))
         trace_collective(schedule);
     if (dispute_watch(schedule) && !schedule->is_planned)
         check(schedule, plan_make(&schedule->plan));
+    if (so_far == STEP_NOT_YET)
+        begin_step(schedule);
+    else
+        check(schedule, so_far);
     if (!handle)
         return see_through(schedule);
     *handle = outcome;
-    hold_arguments(schedule, true);
+    op_retain(schedule->call.fold.op);
     advance(schedule, false);
     trace_end();
     return MPJ_OK;
@@ -392,53 +382,87 @@ static struct schedule *schedule_for_another_call(void)
     return kept_count == MOST_KEPT ? take_kept(kept.previous) : calloc(1, sizeof(struct schedule));
 }
 
+static int take_on(struct schedule *schedule, struct mpjdev_comm *comm, const struct call *call,
+                   bool outlasts_caller)
+{
+    hold_types(schedule, false);
+    begin_anew(schedule, comm);
+    list_init(&schedule->board_node);
+    schedule->call = *call;
+    schedule->context = context_of(comm, &call->signature);
+    schedule->is_planned = false;
+    schedule->plan.team = comm->group->team;
+    schedule->plan.call = &schedule->call;
+    schedule->plan.has_board = comm == &comms.world && board_exists();
+    schedule->plan.pass = schedule->plan.step_count = 0;
+
+    int result = outlasts_caller ? lists_copy(&schedule->call, &schedule->lists) : MPJ_OK;
+    hold_types(schedule, outlasts_caller && !result);
+    return result;
+}
+
 int schedule_start(struct mpjdev_comm *comm, const struct call *call, mpjdev_request_t *handle)
 {
+    int result;
+
     progress_enter();
 
     struct schedule *schedule = team_of(comm->group) ? schedule_for_another_call() : NULL;
-    int result =
-        schedule ? MPJ_OK
-                 : mpj_fail(MPJ_ENOMEM, "no memory to begin %s", call_name(call->signature.kind));
-    if (schedule) {
-        schedule->call = *call;
-        schedule->context = context_of(comm, &call->signature);
-        schedule->is_planned = false;
-        schedule->plan.team = comm->group->team;
-        schedule->plan.call = &schedule->call;
-        schedule->plan.has_board = comm == &comms.world && board_exists();
-        schedule->plan.pass = schedule->plan.step_count = 0;
-        if (handle && (result = lists_copy(&schedule->call, &schedule->lists)))
-            keep(schedule);
-        else
-            result = launch(schedule, comm, handle);
-    }
+    if (!schedule)
+        result = mpj_fail(MPJ_ENOMEM, "no memory to begin %s", call_name(call->signature.kind));
+    else if ((result = take_on(schedule, comm, call, handle || call->arguments.kind)))
+        keep(schedule);
+    else
+        result = launch(schedule, handle, MPJ_OK);
     progress_leave();
     return result;
 }
 
+/* One plan serves every operation of the user's. */
 static bool is_planned_for(const struct schedule *schedule, const struct mpjdev_comm *comm,
-                           const struct arguments *b)
+                           const struct arguments *b, const struct lists *lists)
 {
     const struct arguments *a = &schedule->call.arguments;
 
-    return a->kind == b->kind && a->out == b->out && a->in == b->in && a->count == b->count &&
-           a->type == b->type && a->op == b->op && a->root == b->root && schedule->is_planned &&
-           schedule->context >> CONTEXT_CALL_BITS == comm_id(comm);
+    return a->root == b->root && a->kind == b->kind && a->out == b->out && a->in == b->in &&
+           a->count == b->count && a->type == b->type &&
+           (a->op == b->op || (op_is_users(a->op) && op_is_users(b->op))) && schedule->is_planned &&
+           schedule->context >> CONTEXT_CALL_BITS == comm_id(comm) &&
+           (!lists || lists_match(&schedule->call, lists));
+}
+
+/* A short blocking call is mostly over before it has to wait. The lock is held until then, so
+ * nothing else need know of it. With a request to spare, one that must wait after all can. */
+static int run_again(struct schedule *schedule, struct mpjdev_comm *comm, mpjdev_request_t *handle)
+{
+    bool may_dash =
+        !handle && !comm->in_collective && !comm->failure.code && !tracing && request_pool.spare;
+
+    begin_anew(schedule, comm);
+    if (handle)
+        *handle = MPJDEV_REQUEST_NULL;
+
+    int result = may_dash ? steps_do_at_once(schedule, true) : MPJ_OK;
+    if (!may_dash || result || !list_is_empty(&unexpected.entries))
+        return launch(take_kept(&schedule->node), handle, result);
+    comm->collectives++;
+    list_remove(&schedule->board_node);
+    progress_flush_held();
+    return MPJ_OK;
 }
 
 bool schedule_repeat(struct mpjdev_comm *comm, const struct arguments *arguments,
-                     mpjdev_request_t *handle, int *result)
+                     const struct lists *lists, mpjdev_request_t *handle, int *result)
 {
     struct list *node;
 
     progress_enter();
-    for (node = kept.next; node != &kept && !is_planned_for(schedule_at(node), comm, arguments);)
+    node = kept.next;
+    while (node != &kept && !is_planned_for(schedule_at(node), comm, arguments, lists))
         node = node->next;
     if (node != &kept) {
-        if (handle)
-            *handle = MPJDEV_REQUEST_NULL;
-        *result = launch(take_kept(node), comm, handle);
+        schedule_at(node)->call.fold.op = arguments->op;
+        *result = run_again(schedule_at(node), comm, handle);
     }
     progress_leave();
     return node != &kept;

@@ -6,6 +6,7 @@
 #ifndef MPJDEV_SCHEDULE_H
 #define MPJDEV_SCHEDULE_H
 
+#include "coll/lists.h"
 #include "coll/plan/plan.h"
 #include "p2p/request.h"
 
@@ -25,6 +26,7 @@ struct schedule {
     struct mpjdev_request *outcome; /* has its error, and is done when it is */
     size_t next_step, pending;
     bool is_blocking;
+    bool holds_types;        /* so that their handles cannot come to mean others */
     bool is_planned;         /* its steps are the whole of its call */
     bool awaits_application; /* its next step calls a user's operation */
     bool is_folding;         /* and some thread is doing that now */
@@ -37,9 +39,10 @@ extern size_t schedules_due;  /* how many nonblocking ones await the application
 /* Without the lock. Gives a request in *handle, or with no `handle` waits and gives the result. */
 int schedule_start(struct mpjdev_comm *comm, const struct call *call, mpjdev_request_t *handle);
 
-/* The same, for a call that has been planned lately with just these arguments; or else false. */
+/* The same, for a call that has been planned lately with just these arguments, and `lists` unless
+ * that is NULL; or else false. */
 bool schedule_repeat(struct mpjdev_comm *comm, const struct arguments *arguments,
-                     mpjdev_request_t *handle, int *result);
+                     const struct lists *lists, mpjdev_request_t *handle, int *result);
 
 /* Gives it the last error as its own, and stops it as soon as its memory is no longer in use. */
 void schedule_fail(struct schedule *schedule, int code);

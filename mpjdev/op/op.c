@@ -9,11 +9,6 @@ struct mpjdev_op {
     void *context;
 };
 
-static bool is_users(mpjdev_op_t op)
-{
-    return (uintptr_t)op >= 4096;
-}
-
 /* The flags need no keeping: the bracketing is fixed, and so serves every operation. */
 int mpjdev_op_new(mpjdev_op_fn *fn, void *context, unsigned flags, mpjdev_op_t *op)
 {
@@ -32,20 +27,20 @@ int mpjdev_op_new(mpjdev_op_fn *fn, void *context, unsigned flags, mpjdev_op_t *
 
 void op_retain(mpjdev_op_t op)
 {
-    if (is_users(op))
+    if (op_is_users(op))
         atomic_fetch_add_explicit(&op->references, 1, memory_order_relaxed);
 }
 
 void mpjdev_op_free(mpjdev_op_t op)
 {
     /* Acquire and release: pairs with itself, so every holder's reads come before the freeing. */
-    if (is_users(op) && atomic_fetch_sub_explicit(&op->references, 1, memory_order_acq_rel) == 1)
+    if (op_is_users(op) && atomic_fetch_sub_explicit(&op->references, 1, memory_order_acq_rel) == 1)
         free(op);
 }
 
 unsigned op_number(mpjdev_op_t op)
 {
-    return is_users(op) ? OP_USER : (unsigned)(uintptr_t)op;
+    return op_is_users(op) ? OP_USER : (unsigned)(uintptr_t)op;
 }
 
 const char *op_name(unsigned number)

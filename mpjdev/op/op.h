@@ -12,6 +12,11 @@ struct fold {
     bool works_on_items; /* in their own layout; or else on their elements, packed */
 };
 
+static inline bool op_is_users(mpjdev_op_t op)
+{
+    return (uintptr_t)op >= 4096;
+}
+
 /* Errors: MPJ_EINVAL, MPJ_ETYPE. */
 int op_fit(mpjdev_op_t op, mpjbuf_type_t type, const mpjbuf_layout_t *layout, struct fold *fold);
 

@@ -147,6 +147,63 @@ JOB_TEST(a_repeated_call_sees_new_data_whatever_came_between, 1, .up_to_ranks = 
     }
 }
 
+JOB_TEST(a_repeated_call_follows_lists_that_have_changed_in_place, 2, .up_to_ranks = 3)
+{
+    int32_t own[2] = {rank, rank}, all[9];
+    size_t counts[3];
+    ptrdiff_t places[3];
+    const mpjdev_parts_t parts = {counts, places, MPJBUF_INT32, NULL};
+
+    for (int round = 0; round < 16; round++) {
+        for (int r = 0; r < size; r++) {
+            counts[r] = r ? 1 + (size_t)round / 2 % 2 : 1;
+            places[r] = 3 * r + round / 4 % 2;
+        }
+        memset(all, -1, sizeof all);
+        ASSERT_OK(mpjdev_allgatherv(WORLD, own, counts[rank], MPJBUF_INT32, all, &parts));
+        for (ptrdiff_t i = 0; i < 3 * size; i++)
+            ASSERT_EQUAL(all[i], (size_t)(i - places[i / 3]) < counts[i / 3] ? i / 3 : -1);
+    }
+}
+
+/* Each is freed before the next is made, which the allocator would put in its place. */
+JOB_TEST(a_repeated_call_follows_a_new_datatype, 2)
+{
+    for (int round = 0; round < 12; round++) {
+        int32_t data[5] = {rank, rank, rank, rank, rank};
+        int stride = 2 + round % 3;
+        mpjbuf_type_t type;
+
+        ASSERT_OK(mpjbuf_type_resized(MPJBUF_INT32, 0, 4 * (ptrdiff_t)stride, &type));
+        ASSERT_OK(mpjdev_bcast_array(WORLD, data, 2, type, 0));
+        mpjbuf_type_free(type);
+        for (int i = 1; i < 5; i++)
+            ASSERT_EQUAL(data[i], i == stride ? 0 : rank);
+    }
+}
+
+static void add_with_bonus(const void *in, void *inout, size_t count, mpjbuf_type_t type,
+                           void *bonus)
+{
+    (void)type;
+    for (size_t i = 0; i < count; i++)
+        ((int32_t *)inout)[i] += ((const int32_t *)in)[i] + *(const int32_t *)bonus;
+}
+
+JOB_TEST(a_repeated_call_follows_a_new_operation, 2)
+{
+    int32_t bonuses[2] = {10, 20}, one = 1, sum;
+    mpjdev_op_t ops[2];
+
+    for (int i = 0; i < 2; i++)
+        ASSERT_OK(mpjdev_op_new(add_with_bonus, &bonuses[i], 0, &ops[i]));
+    for (int i = 0; i < 2; i++) {
+        ASSERT_OK(mpjdev_allreduce(WORLD, &one, &sum, 1, MPJBUF_INT32, ops[i]));
+        ASSERT_EQUAL(sum, 2 + bonuses[i]);
+        mpjdev_op_free(ops[i]);
+    }
+}
+
 static long proportional_kib(void)
 {
     FILE *file = fopen("/proc/self/smaps_rollup", "re");

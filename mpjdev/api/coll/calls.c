@@ -41,6 +41,27 @@ void draft_begin(struct draft *draft, enum call_kind kind, mpjdev_comm_t comm,
     }
 }
 
+ALWAYS_INLINE bool repeat(mpjdev_comm_t handle, const struct arguments *arguments,
+                          const struct lists *lists, mpjdev_request_t *request, int *result)
+{
+    struct mpjdev_comm *comm = comm_find(handle);
+
+    return comm && request &&
+           schedule_repeat(comm, arguments, lists, request == MPJDEV_BLOCKING ? NULL : request,
+                           result);
+}
+
+bool draft_unless_known(struct draft *draft, mpjdev_comm_t comm, const struct arguments *arguments,
+                        struct lists lists, mpjdev_request_t *request)
+{
+    if (repeat(comm, arguments, &lists, request, &draft->error))
+        return false;
+    draft_begin(draft, arguments->kind, comm, request);
+    if (!call_is_across(&draft->call))
+        draft->call.arguments = *arguments;
+    return true;
+}
+
 static bool is_broadcast(const struct call *call)
 {
     return call->signature.kind == CALL_BCAST || call->signature.kind == CALL_BCAST_BUFFER;
@@ -270,8 +291,7 @@ OUT_OF_LINE int draft_uniformly(mpjdev_comm_t handle, const struct arguments *ar
         call->in = call->out;
     if (form->reduces && (has_in || has_out))
         draft_operation(&draft, arguments->op);
-    /* The handle of a datatype or of a user's operation may come to mean another. */
-    if (is_plain && mpjbuf_element_size(arguments->type) && (!form->reduces || call->fold.kernel))
+    if (is_plain)
         call->arguments = *arguments;
     return draft_end(&draft);
 }
@@ -279,11 +299,9 @@ OUT_OF_LINE int draft_uniformly(mpjdev_comm_t handle, const struct arguments *ar
 int call_uniformly(mpjdev_comm_t handle, const struct arguments *arguments,
                    mpjdev_request_t *request)
 {
-    struct mpjdev_comm *comm = comm_find(handle);
     int result;
 
-    if (comm && request &&
-        schedule_repeat(comm, arguments, request == MPJDEV_BLOCKING ? NULL : request, &result))
+    if (repeat(handle, arguments, NULL, request, &result))
         return result;
     return draft_uniformly(handle, arguments, (struct amount){arguments->count, arguments->type},
                            request);

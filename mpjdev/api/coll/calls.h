@@ -4,7 +4,7 @@
 #define MPJDEV_CALLS_H
 
 #include "api/arguments.h"
-#include "coll/plan/call.h"
+#include "coll/lists.h"
 
 struct draft {
     struct call call;
@@ -19,6 +19,12 @@ struct draft {
 
 void draft_begin(struct draft *draft, enum call_kind kind, mpjdev_comm_t comm,
                  mpjdev_request_t *request);
+
+/* The same, but a call that has been planned lately needs no draft: it starts at once, its result
+ * is left in `error`, and this gives false. */
+bool draft_unless_known(struct draft *draft, mpjdev_comm_t comm, const struct arguments *arguments,
+                        struct lists lists, mpjdev_request_t *request);
+
 void draft_root(struct draft *draft, int root);
 
 /* `count` items, `times` over. */

@@ -109,9 +109,11 @@ int mpjdev_gather_array(mpjdev_comm_t comm, const void *in, void *out, size_t co
 int mpjdev_igatherv(mpjdev_comm_t comm, const void *in, size_t count, mpjbuf_type_t type, void *out,
                     const mpjdev_parts_t *parts, int root, mpjdev_request_t *request)
 {
+    struct arguments arguments = {CALL_GATHERV, root, in, out, count, type, NULL};
     struct draft draft;
 
-    draft_begin(&draft, CALL_GATHERV, comm, request);
+    if (!draft_unless_known(&draft, comm, &arguments, (struct lists){NULL, parts}, request))
+        return draft.error;
     draft_root(&draft, root);
     draft_one_and_all(&draft, &draft.call.in, in, count, type,
                       draft.is_root ? &draft.call.out : NULL, out, parts);
@@ -157,9 +159,11 @@ int mpjdev_scatter_array(mpjdev_comm_t comm, const void *in, void *out, size_t c
 int mpjdev_iscatterv(mpjdev_comm_t comm, const void *in, const mpjdev_parts_t *parts, void *out,
                      size_t count, mpjbuf_type_t type, int root, mpjdev_request_t *request)
 {
+    struct arguments arguments = {CALL_SCATTERV, root, in, out, count, type, NULL};
     struct draft draft;
 
-    draft_begin(&draft, CALL_SCATTERV, comm, request);
+    if (!draft_unless_known(&draft, comm, &arguments, (struct lists){parts, NULL}, request))
+        return draft.error;
     draft_root(&draft, root);
     draft_one_and_all(&draft, &draft.call.out, out, count, type,
                       draft.is_root ? &draft.call.in : NULL, in, parts);
@@ -188,9 +192,11 @@ int mpjdev_allgather(mpjdev_comm_t comm, const void *in, void *out, size_t count
 int mpjdev_iallgatherv(mpjdev_comm_t comm, const void *in, size_t count, mpjbuf_type_t type,
                        void *out, const mpjdev_parts_t *parts, mpjdev_request_t *request)
 {
+    struct arguments arguments = {CALL_ALLGATHERV, -1, in, out, count, type, NULL};
     struct draft draft;
 
-    draft_begin(&draft, CALL_ALLGATHERV, comm, request);
+    if (!draft_unless_known(&draft, comm, &arguments, (struct lists){NULL, parts}, request))
+        return draft.error;
     draft_one_and_all(&draft, &draft.call.in, in, count, type, &draft.call.out, out, parts);
     draft_counts(&draft);
     return draft_end(&draft);
@@ -217,11 +223,13 @@ int mpjdev_alltoall(mpjdev_comm_t comm, const void *in, void *out, size_t count,
 int mpjdev_ialltoallv(mpjdev_comm_t comm, const void *in, const mpjdev_parts_t *in_parts, void *out,
                       const mpjdev_parts_t *out_parts, mpjdev_request_t *request)
 {
+    bool has_one_list = !in_parts || in_parts == out_parts;
+    struct arguments arguments = {CALL_ALLTOALLV, -1, in, out, has_one_list ? 1 : 2, NULL, NULL};
     struct draft draft;
 
-    draft_begin(&draft, CALL_ALLTOALLV, comm, request);
-    draft.call.in_place =
-        in == out && (!in_parts || in_parts == out_parts) && !call_is_across(&draft.call);
+    if (!draft_unless_known(&draft, comm, &arguments, (struct lists){in_parts, out_parts}, request))
+        return draft.error;
+    draft.call.in_place = in == out && has_one_list && !call_is_across(&draft.call);
     if (!draft.call.in_place)
         draft_parts(&draft, &draft.call.in, in, in_parts, draft.size);
     draft_parts(&draft, &draft.call.out, out, out_parts, draft.size);

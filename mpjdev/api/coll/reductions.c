@@ -59,14 +59,17 @@ int mpjdev_reduce_scatter(mpjdev_comm_t comm, const void *in, void *out, size_t 
 int mpjdev_ireduce_scatterv(mpjdev_comm_t comm, const void *in, void *out, const size_t *counts,
                             mpjbuf_type_t type, mpjdev_op_t op, mpjdev_request_t *request)
 {
+    mpjdev_parts_t parts = {.counts = counts};
+    struct arguments arguments = {CALL_REDUCE_SCATTERV, -1, in, out, 0, type, op};
     struct draft draft;
 
-    draft_begin(&draft, CALL_REDUCE_SCATTERV, comm, request);
+    if (!draft_unless_known(&draft, comm, &arguments, (struct lists){NULL, &parts}, request))
+        return draft.error;
     size_t total = sum_of(&draft, counts);
     draft_array(&draft, &draft.call.in, in, total, 1, type);
     draft_array(&draft, &draft.call.out, out, draft.error ? 0 : counts[draft.rank], 1, type);
     draft_operation(&draft, op);
-    draft.call.out.parts.counts = counts;
+    draft.call.out.parts = parts;
     draft.call.out.part_count = draft.size;
     draft_counts(&draft);
     return draft_end(&draft);
@@ -120,8 +123,8 @@ static void fold_in_pieces(const struct fold *fold, const struct target *in,
     }
 }
 
-int mpjdev_reduce_local(const void *in, void *inout, size_t count, mpjbuf_type_t type,
-                        mpjdev_op_t op)
+OUT_OF_LINE int reduce_items(const void *in, void *inout, size_t count, mpjbuf_type_t type,
+                             mpjdev_op_t op)
 {
     mpjbuf_layout_t layout;
     struct fold fold;
@@ -140,5 +143,18 @@ int mpjdev_reduce_local(const void *in, void *inout, size_t count, mpjbuf_type_t
         fold_in_pieces(&fold, &lower, &upper);
     else
         op_fold(&fold, lower.body.bytes, upper.body.bytes, upper.body.bytes, count);
+    return MPJ_OK;
+}
+
+int mpjdev_reduce_local(const void *in, void *inout, size_t count, mpjbuf_type_t type,
+                        mpjdev_op_t op)
+{
+    bool is_plain = in && inout && mpjbuf_element_size(type) && (uintptr_t)op < OP_MINLOC &&
+                    count <= mpjbuf_count_limit(MPJBUF_HOST_ORDER);
+    op_kernel *kernel = is_plain ? op_kernel_for((enum op_code)(uintptr_t)op, type) : NULL;
+
+    if (!kernel)
+        return reduce_items(in, inout, count, type, op);
+    kernel(in, inout, inout, count);
     return MPJ_OK;
 }

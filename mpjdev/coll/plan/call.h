@@ -71,7 +71,7 @@ struct signature {
     uint64_t shape; /* a hash of whatever else the plan depends on */
 };
 
-/* All that a call with one count for every rank is given. */
+/* All that a call is given, besides any lists. */
 struct arguments {
     enum call_kind kind;
     int root; /* or -1 */
@@ -83,7 +83,7 @@ struct arguments {
 };
 
 struct call {
-    struct arguments arguments; /* of kind CALL_NONE, unless they alone decide the plan */
+    struct arguments arguments; /* of kind CALL_NONE, unless they and its lists decide the plan */
     struct signature signature;
     struct side in, out;
     bool in_place;

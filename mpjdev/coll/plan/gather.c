@@ -165,30 +165,39 @@ void plan_scatter(struct plan *plan)
     }
 }
 
-/* ---- Whole buffers. The root's own goes to it as a message, unless it is already in place. ----
- */
+/* ---- Whole buffers ---- */
 
-static void plan_buffers(struct plan *plan, step_adder *with_root, mpjbuf_t *one,
-                         step_adder *with_rank, mpjbuf_t *const *all)
+static void with_every_buffer(struct plan *plan, step_adder *add, mpjbuf_t *const *bufs)
 {
-    int root = plan->call->signature.root;
-    bool is_root = plan->team->rank == root, in_place = is_root && one == all[root];
-
-    for (int rank = 0; is_root && rank < plan->team->size; rank++)
-        if (rank != root || !in_place)
-            with_rank(plan, rank, (struct target){.buf = all[rank]});
-    if (!in_place)
-        with_root(plan, root, (struct target){.buf = one});
+    for (int rank = 0; rank < plan->team->size; rank++)
+        if (rank != plan->team->rank)
+            add(plan, rank, (struct target){.buf = bufs[rank]});
 }
 
 void plan_gather_buffers(struct plan *plan)
 {
-    plan_buffers(plan, plan_send, plan->call->in.buf, plan_receive, plan->call->out.bufs);
+    const struct call *call = plan->call;
+    int root = call->signature.root;
+
+    if (plan->team->rank != root) {
+        plan_send(plan, root, (struct target){.buf = call->in.buf});
+        return;
+    }
+    plan_copy_buffer(plan, call->in.buf, call->out.bufs[root]);
+    with_every_buffer(plan, plan_receive, call->out.bufs);
 }
 
 void plan_scatter_buffers(struct plan *plan)
 {
-    plan_buffers(plan, plan_receive, plan->call->out.buf, plan_send, plan->call->in.bufs);
+    const struct call *call = plan->call;
+    int root = call->signature.root;
+
+    if (plan->team->rank != root) {
+        plan_receive(plan, root, (struct target){.buf = call->out.buf});
+        return;
+    }
+    with_every_buffer(plan, plan_send, call->in.bufs);
+    plan_copy_buffer(plan, call->in.bufs[root], call->out.buf);
 }
 
 /* ---- Allgather ---- */

@@ -161,6 +161,16 @@ void plan_copy(struct plan *plan, struct target from, struct target to)
         plan_copy_bytes(plan, from.body, 0, to.body, 0, from.capacity);
 }
 
+void plan_copy_buffer(struct plan *plan, mpjbuf_t *from, mpjbuf_t *to)
+{
+    if (from == to)
+        return;
+
+    struct step *step = add_step(plan, STEP_COPY_BUFFER);
+    step->buffers.from = from;
+    step->buffers.to = to;
+}
+
 void plan_fold(struct plan *plan, const void *lower, const void *upper, void *out, size_t count)
 {
     if (!count)

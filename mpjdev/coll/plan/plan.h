@@ -14,6 +14,7 @@ enum step_kind {
     STEP_SEND,
     STEP_RECEIVE,
     STEP_COPY,
+    STEP_COPY_BUFFER,
     STEP_FOLD,
     STEP_WAIT,
     STEP_POST, /* on this rank's board, once and before any read */
@@ -39,6 +40,9 @@ struct step {
             struct body from, to;
             size_t from_offset, to_offset, size;
         } copy;
+        struct {
+            mpjbuf_t *from, *to;
+        } buffers;
         struct {
             const void *lower, *upper;
             void *out;
@@ -85,6 +89,7 @@ void plan_copy_bytes(struct plan *plan, struct body from, size_t from_offset, st
                      size_t to_offset, size_t size);
 /* The two have the same size. Nothing happens if they are the same memory. */
 void plan_copy(struct plan *plan, struct target from, struct target to);
+void plan_copy_buffer(struct plan *plan, mpjbuf_t *from, mpjbuf_t *to);
 void plan_fold(struct plan *plan, const void *lower, const void *upper, void *out, size_t count);
 
 /* Room, until the end of the pass, for `count` items like these: packed, or in their own layout. */
