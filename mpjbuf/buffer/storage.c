@@ -4,23 +4,43 @@
 
 #include <stdlib.h>
 
+enum {
+    PAGE = 4096,
+    LEAST_MID_PAGE = 256 << 10
+};
+
 /* What one buffer's spares may come to. A single spare may be of any size. */
 enum {
     MOST_SPARES = 64,
     MOST_SPARE_BYTES = 16 << 20
 };
 
+/* A long copy is slower if its two sides lie at nearly the same place in their pages, and large
+ * arrays mostly start near the start of one. So a large first section starts in the middle.
+ * The word before the memory holds what malloc gave. */
+static void *allocate_mid_page(size_t capacity)
+{
+    void **block = malloc(capacity + PAGE);
+
+    if (!block)
+        return NULL;
+
+    size_t lead = PAGE - ((uintptr_t)block + MPJBUF_HEADER_SIZE + PAGE / 2) % PAGE;
+    void **memory = block + lead / sizeof *block;
+    memory[-1] = block;
+    return memory;
+}
+
 static void *heap_allocate(void *context, size_t *capacity)
 {
     (void)context;
-    return malloc(*capacity);
+    return *capacity < LEAST_MID_PAGE ? malloc(*capacity) : allocate_mid_page(*capacity);
 }
 
 static void heap_release(void *context, void *memory, size_t capacity)
 {
     (void)context;
-    (void)capacity;
-    free(memory);
+    free(capacity < LEAST_MID_PAGE ? memory : ((void **)memory)[-1]);
 }
 
 const mpjbuf_allocator_t mpjb_heap_allocator = {.allocate = heap_allocate, .release = heap_release};
