@@ -97,6 +97,17 @@ SPECIALISED void place_blocks(struct builder *builder, const struct recipe *reci
     }
 }
 
+SPECIALISED void make_field(struct builder *builder, struct form *field, mpjbuf_type_t type,
+                            size_t length)
+{
+    if (!type_is_derived(type) && length <= PTRDIFF_MAX / sizeof(double _Complex)) {
+        *field = elements_form(type, length);
+    } else {
+        *field = type_form(type);
+        form_block(builder, field, length);
+    }
+}
+
 SPECIALISED void join_fields(struct builder *builder, const struct recipe *recipe,
                              struct form *form)
 {
@@ -106,10 +117,10 @@ SPECIALISED void join_fields(struct builder *builder, const struct recipe *recip
 
     mpjb_joint_begin(&joint, builder, form, recipe->type_count);
     for (size_t i = 0; i < recipe->type_count && !builder->error;) {
-        struct form block = type_form(types[i]);
+        struct form block;
 
         /* Equal blocks share one shape, by which they are later known to be alike. */
-        form_block(builder, &block, lengths[i]);
+        make_field(builder, &block, types[i], lengths[i]);
         do
             mpjb_joint_add(&joint, &block, recipe->offsets[i]);
         while (++i < recipe->type_count && types[i] == types[i - 1] &&

@@ -63,16 +63,20 @@ static inline void type_retain(mpjbuf_type_t type)
         atomic_fetch_add_explicit(&type->references, 1, memory_order_relaxed);
 }
 
+/* `count` elements in a row, which must not overflow. Empty, if `element` has no fixed size. */
+static inline struct form elements_form(mpjbuf_type_t element, size_t count)
+{
+    size_t size = count * mpjbuf_element_size(element);
+    struct range range = {0, (ptrdiff_t)size};
+
+    return (struct form){{0, size, NULL}, range, range, false, size ? element_width(element) : 1,
+                         element};
+}
+
 /* An empty form, if `type` is no datatype. */
 static inline struct form type_form(mpjbuf_type_t type)
 {
-    if (type_is_derived(type))
-        return type->form;
-
-    size_t size = mpjbuf_element_size(type);
-    struct range range = {0, (ptrdiff_t)size};
-    return (struct form){
-        {0, size, NULL}, range, range, false, size ? element_width(type) : 1, type};
+    return type_is_derived(type) ? type->form : elements_form(type, 1);
 }
 
 /* The values in one item, from its recorded arguments (values.c). */

@@ -230,8 +230,8 @@ void mpjb_joint_begin(struct joint *joint, struct builder *builder, struct form 
     mpjb_scratch_open(builder, &joint->scratch, most);
 }
 
-static void add_bounds(struct builder *builder, struct form *whole, const struct form *form,
-                       ptrdiff_t bytes)
+static inline void add_bounds(struct builder *builder, struct form *whole, const struct form *form,
+                              ptrdiff_t bytes)
 {
     struct range bounds = moved(builder, form->bounds, bytes);
 
@@ -242,8 +242,8 @@ static void add_bounds(struct builder *builder, struct form *whole, const struct
     whole->resized |= form->resized;
 }
 
-static void add_data(struct builder *builder, struct form *whole, const struct form *form,
-                     ptrdiff_t bytes)
+static inline void add_data(struct builder *builder, struct form *whole, const struct form *form,
+                            ptrdiff_t bytes)
 {
     struct range data = moved(builder, form->data, bytes);
     bool first = whole->shape.size == 0;
