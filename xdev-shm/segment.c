@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/param.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -68,11 +69,6 @@ static uint64_t limit_on(int resource)
     return getrlimit((__rlimit_resource_t)resource, &limit) ? RLIM_INFINITY : limit.rlim_cur;
 }
 
-static uint64_t least(uint64_t a, uint64_t b)
-{
-    return a < b ? a : b;
-}
-
 /* Lendable space only saves copies, so it gives way to `ulimit -f` and `ulimit -v`. Growing a file
  * past the first would raise SIGXFSZ; and every peer's space counts against the second. */
 static int fit_to_limits(struct segment_header *header)
@@ -85,9 +81,9 @@ static int fit_to_limits(struct segment_header *header)
                         (size_t)needed, (size_t)file_limit);
     /* Valgrind and ThreadSanitizer give a process far less address space than the kernel does. */
     header->space_bytes =
-        least(header->space_bytes, header->ranks < 32 ? (32 * GIB) / header->ranks : GIB);
-    header->space_bytes = least(header->space_bytes, file_limit - needed);
-    header->space_bytes = least(header->space_bytes, limit_on(RLIMIT_AS) / 8 / header->ranks);
+        MIN(header->space_bytes, header->ranks < 32 ? (32 * GIB) / header->ranks : GIB);
+    header->space_bytes = MIN(header->space_bytes, file_limit - needed);
+    header->space_bytes = MIN(header->space_bytes, limit_on(RLIMIT_AS) / 8 / header->ranks);
     return MPJ_OK;
 }
 

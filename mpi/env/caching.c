@@ -3,6 +3,15 @@
 #include "core/errors.h"
 #include "types/datatype.h"
 
+#include <pthread.h>
+
+static int program;
+
+static void ask_for_program(void)
+{
+    program = mpjdev_program();
+}
+
 /* NULL if the key is not predefined. */
 static const int *predefined_value(int key)
 {
@@ -13,11 +22,14 @@ static const int *predefined_value(int key)
         [MPI_IO - MPI_TAG_UB] = &every_rank,
         [MPI_HOST - MPI_TAG_UB] = &no_rank,
         [MPI_WTIME_IS_GLOBAL - MPI_TAG_UB] = &zero,
-        [MPI_APPNUM - MPI_TAG_UB] = &zero,
+        [MPI_APPNUM - MPI_TAG_UB] = &program,
         [MPI_LASTUSEDCODE - MPI_TAG_UB] = &last_used_code,
         [MPI_UNIVERSE_SIZE - MPI_TAG_UB] = &comm_world.size,
     };
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
 
+    if (key == MPI_APPNUM && comm_world.dev)
+        pthread_once(&once, ask_for_program);
     return key < MPI_TAG_UB || key > MPI_UNIVERSE_SIZE ? NULL : values[key - MPI_TAG_UB];
 }
 

@@ -120,7 +120,7 @@ static int find_out_if_spread(bool *is_spread)
     return pmi->fd < 0 ? result : MPJ_OK;
 }
 
-int devices_open(struct xdev_config *job_config, struct pmi_client *job_pmi, bool is_crowded)
+int devices_open(struct xdev_config *job_config, struct pmi_client *job_pmi, int cores)
 {
     config = job_config;
     pmi = job_pmi;
@@ -130,7 +130,8 @@ int devices_open(struct xdev_config *job_config, struct pmi_client *job_pmi, boo
         return result;
     host_identity(own_host);
     config->spans_hosts = pmi->ranks_on_host < pmi->size;
-    devices.is_crowded = is_crowded && !config->spans_hosts;
+    devices.is_crowded = pmi->ranks_on_host > cores && !config->spans_hosts;
+    devices.is_packed = pmi->ranks_on_host > 2 * cores;
     if ((result = open_and_publish()) || config->spans_hosts)
         return result;
 

@@ -15,6 +15,8 @@ struct devices {
     struct xdev *merging;           /* the one that may hold frames back, or NULL */
     /* The job is on one host, with fewer cores than ranks. All ranks take rank 0's word for it. */
     bool is_crowded;
+    bool is_packed; /* this host has more than two ranks to a core, so a peer seldom runs at the
+                       same time */
     bool all_share_memory; /* every link of the job has `space` and `wake` */
 };
 
@@ -22,7 +24,7 @@ extern struct devices devices;
 
 /* Opens what MPJ_DEVICE and the job call for, and trades addresses with the other ranks. It sets
  * `spans_hosts`. Both arguments must last until devices_close, which is due after a failure too. */
-int devices_open(struct xdev_config *config, struct pmi_client *pmi, bool is_crowded);
+int devices_open(struct xdev_config *config, struct pmi_client *pmi, int cores);
 void devices_close(void);
 
 /* Ends in the configuration's `opened` or `unreachable`, perhaps at once. */

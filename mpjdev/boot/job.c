@@ -81,8 +81,8 @@ static int first_port(void)
 
 static int start_engine(void)
 {
-    bool is_crowded = pmi.ranks_on_host > host_usable_cores(pmi.launcher);
-    int result = progress_start(settings.spin_us && !is_crowded);
+    int cores = host_usable_cores(pmi.launcher);
+    int result = progress_start(settings.spin_us && pmi.ranks_on_host <= cores);
 
     if (result)
         return result;
@@ -105,7 +105,7 @@ static int start_engine(void)
     loans_start();
     disputes_start();
     if ((result = comms_start(pmi.rank, pmi.size)) || (result = peers_start(pmi.rank, pmi.size)) ||
-        (result = devices_open(&config, &pmi, is_crowded)) || (result = pool_start()) ||
+        (result = devices_open(&config, &pmi, cores)) || (result = pool_start()) ||
         (pmi.is_mpjexec && ((result = trace_start()) || (result = report_start(&pmi)))) ||
         (result = helper_start()))
         stop_engine();
@@ -188,6 +188,16 @@ int mpjdev_finish(void)
     bool is_last = !result && has_left;
     pthread_mutex_unlock(&job_mutex);
     return is_last ? leave() : result;
+}
+
+int mpjdev_program(void)
+{
+    if (!comm_find(MPJDEV_WORLD))
+        return comm_refuse(MPJDEV_WORLD);
+    progress_enter();
+    int number = pmi_program_number(&pmi);
+    progress_leave();
+    return number;
 }
 
 /* It takes no lock, since the caller may be giving up on a thread that holds one. */

@@ -78,6 +78,10 @@ MPJ_API MPJ_MUST_USE int mpjdev_gone(mpjdev_comm_t comm, int *ranks, size_t capa
 MPJ_API int mpjdev_id(mpjdev_comm_t comm);
 MPJ_API int mpjdev_size(mpjdev_comm_t comm);
 
+/* Which of the job's programs this rank runs, from 0, as in `mpjexec -n 1 a : -n 3 b`; or a
+ * negative code. It asks the launcher, and is 0 if that does not say. */
+MPJ_API int mpjdev_program(void);
+
 /* Like mpjbuf_new, but ranks of the same host receive the buffer without a copy. The caller frees
  * it with mpjbuf_free, before or after mpjdev_finish. */
 MPJ_API MPJ_MUST_USE int mpjdev_buffer_new(size_t capacity_hint, mpjbuf_t **buf);
@@ -142,16 +146,16 @@ MPJ_API MPJ_MUST_USE int mpjdev_irecv_array(mpjdev_comm_t comm, void *data, size
                                             mpjdev_request_t *request);
 
 /* A send and a receive at once, so that neither waits for the other. A bad argument starts neither.
- * Returns the receive's error, or else the send's. `in` may be `out` if it owns its storage;
+ * Returns the receive's error, or else the send's. `received` may be `sent` if it owns its storage;
  * arrays may not overlap. */
-MPJ_API MPJ_MUST_USE int mpjdev_sendrecv(mpjdev_comm_t comm, const mpjbuf_t *out, int dest,
-                                         int send_tag, mpjbuf_t *in, int source, int receive_tag,
-                                         mpjdev_status_t *status);
-MPJ_API MPJ_MUST_USE int mpjdev_sendrecv_array(mpjdev_comm_t comm, const void *out, size_t count,
-                                               mpjbuf_type_t out_type, int dest, int send_tag,
-                                               void *in, size_t capacity, mpjbuf_type_t in_type,
-                                               int source, int receive_tag,
-                                               mpjdev_status_t *status);
+MPJ_API MPJ_MUST_USE int mpjdev_sendrecv(mpjdev_comm_t comm, const mpjbuf_t *sent, int dest,
+                                         int send_tag, mpjbuf_t *received, int source,
+                                         int receive_tag, mpjdev_status_t *status);
+MPJ_API MPJ_MUST_USE int mpjdev_sendrecv_array(mpjdev_comm_t comm, const void *sent, size_t count,
+                                               mpjbuf_type_t sent_type, int dest, int send_tag,
+                                               void *received, size_t capacity,
+                                               mpjbuf_type_t received_type, int source,
+                                               int receive_tag, mpjdev_status_t *status);
 
 /* ---- Probing ----
  * A probe describes the message that a receive with the same arguments would get now.

@@ -1,14 +1,32 @@
 #include "p2p/send.h"
 
+#include "boot/devices.h"
 #include "lend/loan.h"
 #include "p2p/transfer.h"
 #include "settings/settings.h"
+
+static bool offers_its_memory(const struct mpjdev_request *request)
+{
+    return request->peer->link->transport->copy && !request->message.body.layout &&
+           settings.direct_copy;
+}
 
 static size_t eager_limit(const struct xdev_link *link)
 {
     size_t limit = link->transport->eager_limit;
 
     return limit < settings.eager_limit ? limit : settings.eager_limit;
+}
+
+/* Where ranks take turns, a sender that runs ahead only fills its receiver's memory, while asking
+ * first allows a single copy. */
+static bool goes_unasked(const struct mpjdev_request *request)
+{
+    const struct xdev_link *link = request->peer->link;
+    size_t size = request->message.size;
+
+    return size <= eager_limit(link) &&
+           (size <= SEND_EAGER_IN_A_CROWD || !devices.is_packed || !offers_its_memory(request));
 }
 
 size_t send_short_limit(const struct xdev_link *link)
@@ -130,8 +148,7 @@ static void announce(struct mpjdev_request *request, void *room)
     COUNT_MESSAGE(sent_announced, request->message.size);
     request->announced = true;
     peers.announced++;
-    if (request->peer->link->transport->copy && !request->message.body.layout &&
-        settings.direct_copy)
+    if (offers_its_memory(request))
         opening.place = (uintptr_t)request->message.body.bytes;
     publish_opening(request, room, opening, 0, false);
     await_reply_or_end(request, true);
@@ -178,7 +195,7 @@ bool send_push_opening(struct mpjdev_request *request)
         return false;
     if (lendable && lend(request, room, has_credit))
         return true;
-    if (has_credit && size <= eager_limit(link))
+    if (has_credit && goes_unasked(request))
         open_eagerly(request, room, body_bytes);
     else
         announce(request, room);

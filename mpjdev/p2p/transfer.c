@@ -182,7 +182,7 @@ static size_t receivers_part(const struct mpjdev_request *receive, uint64_t remo
 
     if (!can_copy_directly(receive, remote_body))
         return 0;
-    if (receive->peer->rank == peers.rank)
+    if (receive->peer->rank == peers.rank || devices.is_packed)
         return size;
     if (devices.is_crowded || peers.announced)
         return size > LONGEST_CACHED ? size : 0;

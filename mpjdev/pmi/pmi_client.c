@@ -162,7 +162,10 @@ __attribute__((format(printf, 4, 5))) static int ask(struct pmi_client *pmi,
         result = receive_reply(pmi, exchange);
     if (result == MPJ_OK)
         return check_reply(exchange, expected);
-    pmi_abandon(pmi);
+    if (pmi->on_question) /* Its number is being watched, and must not pass to another socket. */
+        shutdown(pmi->fd, SHUT_RDWR);
+    else
+        pmi_abandon(pmi);
     return result;
 }
 
@@ -264,6 +267,17 @@ int pmi_get(struct pmi_client *pmi, const char *key, char *value, size_t capacit
     if (result != MPJ_OK)
         return mpj_fail(result, "cannot get \"%s\": %s", key, mpj_last_error());
     return MPJ_OK;
+}
+
+int pmi_program_number(struct pmi_client *pmi)
+{
+    struct exchange exchange;
+    int number;
+
+    return pmi->fd >= 0 && ask(pmi, &exchange, "appnum", "cmd=get_appnum\n") == MPJ_OK &&
+                   pmi_parse_int(pmi_line_field(&exchange.reply, "appnum"), &number) && number > 0
+               ? number
+               : 0;
 }
 
 void pmi_tell(struct pmi_client *pmi, const char *format, ...)

@@ -31,6 +31,9 @@ int pmi_put(struct pmi_client *pmi, const char *key, const char *value);
 /* Puts are visible to pmi_get only after every rank has passed this. */
 int pmi_barrier(struct pmi_client *pmi);
 int pmi_get(struct pmi_client *pmi, const char *key, char *value, size_t capacity);
+/* 0 if the launcher does not say. */
+int pmi_program_number(struct pmi_client *pmi);
+
 /* Sends a line that has no reply. If that fails, the launcher has gone or will say so. */
 void pmi_tell(struct pmi_client *pmi, const char *format, ...)
     __attribute__((format(printf, 2, 3)));

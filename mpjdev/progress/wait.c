@@ -17,6 +17,8 @@ enum {
     LOOKS_BEFORE_A_TURN = 6, /* where ranks take turns, even the shortest wait lasts that long */
     /* A yield that finds nobody else to run takes a tenth of this, and two switches take more. */
     YIELD_TO_ANOTHER_NS = 3000,
+    TIME_SLICE_NS = 1000000,
+    LONGEST_SHARE_NS = 4 * TIME_SLICE_NS,
     YIELDS_PER_HANDOVER = 100,
 };
 
@@ -71,6 +73,23 @@ static void yield(void)
 
     sched_yield();
     progress.spins = progress.may_spin && uv_hrtime() - before < YIELD_TO_ANOTHER_NS;
+}
+
+/* A caller that looks again and again may be spinning, or may compute between its looks. Whoever
+ * takes a yield up may keep the core for a whole time slice, so then the caller gets a share too.
+ */
+static void yield_between_looks(void)
+{
+    static uint64_t next_ns;
+    uint64_t before = uv_hrtime();
+
+    if (before < next_ns)
+        return;
+    yield();
+
+    uint64_t after = uv_hrtime();
+    if (after - before > TIME_SLICE_NS)
+        next_ns = after + MIN((after - before) / 2, LONGEST_SHARE_NS);
 }
 
 static void idle(struct idleness *idleness, const struct wait *wait, unsigned events_seen)
@@ -242,9 +261,8 @@ bool wait_look(struct wait *wait)
         unexpected_take_in_if_stuck();
     request_pool.awaited_send = awaited_by_others;
     progress_flush_held();
-    /* A caller that looks again and again is spinning too. */
     if (!is_over && !progress.spins)
-        yield();
+        yield_between_looks();
     return is_over;
 }
 

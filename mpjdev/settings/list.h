@@ -31,7 +31,8 @@ enum device_choice {
     X(connect_timeout, CONNECT_TIMEOUT, INTEGER, BEFORE_INIT, 30, 1, 1000000, NULL, \
       "Seconds to keep trying to connect to a peer.") \
     X(silence_timeout, SILENCE_TIMEOUT, INTEGER, BEFORE_INIT, 30, 2, 100000, NULL, \
-      "Seconds for which another host's kernel may answer nothing before its ranks count as dead.") \
+      "Seconds for which another host's kernel may answer nothing before its ranks count as dead. " \
+      "Give every rank the same.") \
     X(spin_us, SPIN_US, INTEGER, ANY_TIME, 500, 0, 60000000, NULL, \
       "Microseconds that a wait spins before it sleeps.") \
     X(direct_copy, DIRECT_COPY, BOOL, ANY_TIME, 1, 0, 1, NULL, \

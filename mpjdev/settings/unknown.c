@@ -4,6 +4,7 @@
 #include <ctype.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/param.h>
 #include <unistd.h>
 
 #define PREFIX "MPJ_"
@@ -11,11 +12,6 @@
 enum {
     LONGEST_COMPARED = 64
 };
-
-static size_t least(size_t a, size_t b)
-{
-    return a < b ? a : b;
-}
 
 /* The fewest letters to add, drop or change. Case makes no difference. */
 static size_t distance(const char *name, size_t length, const char *known)
@@ -31,7 +27,7 @@ static size_t distance(const char *name, size_t length, const char *known)
             size_t changed = diagonal + (toupper((unsigned char)name[i - 1]) != *known);
 
             diagonal = row[i];
-            row[i] = least(changed, least(row[i], row[i - 1]) + 1);
+            row[i] = MIN(changed, MIN(row[i], row[i - 1]) + 1);
         }
     }
     return row[length];
@@ -53,7 +49,7 @@ void settings_warn_of_unknown(void)
         if (strncmp(*entry, PREFIX, strlen(PREFIX)) != 0)
             continue;
 
-        size_t length = least(strcspn(*entry, "="), LONGEST_COMPARED);
+        size_t length = MIN(strcspn(*entry, "="), LONGEST_COMPARED);
         const char *nearest = nearest_to(*entry, length);
         if (strlen(nearest) != length || strncmp(nearest, *entry, length) != 0)
             fprintf(stderr, "mpj: %.*s is not a setting, and has no effect; the nearest is %s\n",

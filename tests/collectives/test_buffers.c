@@ -95,24 +95,6 @@ JOB_TEST(buffers_travel_on_the_slow_paths, 5, .slow_paths = true)
     try_every_root(rank, size);
 }
 
-/* The inode of the file that is mapped under the buffer, or 0 if it lies in private memory. */
-static int inode_under(const mpjbuf_t *buf)
-{
-    FILE *maps = fopen("/proc/self/maps", "re");
-    const void *bytes;
-    size_t size;
-    char line[512];
-    unsigned long start, end, inode = 0;
-
-    ASSERT_OK(mpjbuf_bytes(buf, &bytes, &size));
-    while (maps && fgets(line, sizeof line, maps) &&
-           !(sscanf(line, "%lx-%lx %*s %*s %*s %lu", &start, &end, &inode) == 3 &&
-             (uintptr_t)bytes - start < end - start))
-        inode = 0;
-    ASSERT_EQUAL(maps && fclose(maps) == 0, true);
-    return (int)inode;
-}
-
 JOB_TEST(a_lendable_broadcast_is_one_shared_copy, 7)
 {
     for (int root = 0; root < size; root++) {
@@ -122,7 +104,7 @@ JOB_TEST(a_lendable_broadcast_is_one_shared_copy, 7)
         ASSERT_OK(mpjdev_bcast(WORLD, parcel.buf, root));
         assert_holds(parcel.buf, 2 * MIB, 1);
 
-        int own = inode_under(parcel.buf), roots = own;
+        int own = memfd_under(parcel.buf), roots = own;
         ASSERT_OK(mpjdev_bcast_array(WORLD, &roots, 1, MPJBUF_INT32, root));
         ASSERT_EQUAL(roots != 0, job_shares_memory());
         ASSERT_EQUAL(own, roots);

@@ -45,6 +45,15 @@ static int leave_sends_behind(int rank)
     return MPI_Finalize();
 }
 
+static int print_program(int rank)
+{
+    int *program, is_set;
+
+    MPI_Comm_get_attr(MPI_COMM_WORLD, MPI_APPNUM, &program, &is_set);
+    printf("rank %d runs program %d\n", rank, is_set ? *program : -1);
+    return MPI_Finalize();
+}
+
 static void act(int size)
 {
     int values[2] = {0};
@@ -80,6 +89,8 @@ int main(int argc, char **argv)
     MPI_Init(&argc, &argv);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     MPI_Comm_size(MPI_COMM_WORLD, &size);
+    if (is("program"))
+        return print_program(rank);
     if (is("sends-behind"))
         return leave_sends_behind(rank);
     if (is("after-finalize")) {

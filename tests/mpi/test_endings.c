@@ -93,3 +93,15 @@ TEST(a_program_started_without_a_launcher_is_a_job_of_one)
     ck_assert_str_eq(job.out, "granted\n");
     run_result_free(&job);
 }
+
+TEST(each_rank_knows_which_of_the_programs_it_runs)
+{
+    struct run_result job = run_program((const char *[]){MPJEXEC, "-n", "2", ENDINGS, "program",
+                                                         ":", "-n", "1", ENDINGS, "program", NULL},
+                                        NULL, NULL, 60);
+
+    ck_assert_int_eq(job.status, 0);
+    ck_assert_ptr_nonnull(strstr(job.out, "rank 1 runs program 0\n"));
+    ck_assert_ptr_nonnull(strstr(job.out, "rank 2 runs program 1\n"));
+    run_result_free(&job);
+}

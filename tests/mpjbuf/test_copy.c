@@ -176,3 +176,21 @@ TEST(copy_bytes_moves_exactly_the_size)
         ck_assert(!to[0] && !to[size + 1] && !memcmp(to + 1, end - size, size));
     }
 }
+
+TEST(a_copy_past_the_cache_moves_just_its_bytes_at_every_alignment)
+{
+    _Alignas(64) uint8_t from[512], to[512], expected[512];
+
+    for (size_t i = 0; i < sizeof from; i++)
+        from[i] = (uint8_t)(i % 251 + 1);
+    for (size_t start = 0; start <= 64; start++) {
+        for (size_t size = 0; size < 300; size++) {
+            memset(to, 0, sizeof to);
+            memset(expected, 0, sizeof expected);
+            memcpy(expected + start, from + 3, size);
+            mpjbuf_copy_past_cache(to + start, from + 3, size);
+            if (memcmp(to, expected, sizeof to) != 0)
+                ck_abort_msg("%zu bytes to offset %zu", size, start);
+        }
+    }
+}

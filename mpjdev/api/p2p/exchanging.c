@@ -21,33 +21,34 @@ static int end_send(mpjdev_request_t send, int receive_result)
     return mpjdev_wait(&send, NULL) ? mpj_fail(receive_result, "%s", sentence) : receive_result;
 }
 
-int mpjdev_sendrecv(mpjdev_comm_t comm, const mpjbuf_t *out, int dest, int send_tag, mpjbuf_t *in,
-                    int source, int receive_tag, mpjdev_status_t *status)
+int mpjdev_sendrecv(mpjdev_comm_t comm, const mpjbuf_t *sent, int dest, int send_tag,
+                    mpjbuf_t *received, int source, int receive_tag, mpjdev_status_t *status)
 {
     mpjdev_request_t send;
     int result;
 
-    if (in == out && mpjbuf_is_fixed(in))
+    if (received == sent && mpjbuf_is_fixed(received))
         return mpj_fail(MPJ_EINVAL,
                         "a wrapped or opened buffer cannot be sent and received into at once");
     if ((result = check_receive(comm, source, receive_tag)) ||
-        (result = buffer_as_target(in, &(struct target){0})) ||
-        (result = mpjdev_isend(comm, out, dest, send_tag, &send)))
+        (result = buffer_as_target(received, &(struct target){0})) ||
+        (result = mpjdev_isend(comm, sent, dest, send_tag, &send)))
         return result;
-    return end_send(send, mpjdev_recv(comm, in, source, receive_tag, status));
+    return end_send(send, mpjdev_recv(comm, received, source, receive_tag, status));
 }
 
-int mpjdev_sendrecv_array(mpjdev_comm_t comm, const void *out, size_t count, mpjbuf_type_t out_type,
-                          int dest, int send_tag, void *in, size_t capacity, mpjbuf_type_t in_type,
-                          int source, int receive_tag, mpjdev_status_t *status)
+int mpjdev_sendrecv_array(mpjdev_comm_t comm, const void *sent, size_t count,
+                          mpjbuf_type_t sent_type, int dest, int send_tag, void *received,
+                          size_t capacity, mpjbuf_type_t received_type, int source, int receive_tag,
+                          mpjdev_status_t *status)
 {
     mpjdev_request_t send;
     int result;
 
     if ((result = check_receive(comm, source, receive_tag)) ||
-        (result = array_as_target(in, capacity, in_type, &(struct target){0})) ||
-        (result = mpjdev_isend_array(comm, out, count, out_type, dest, send_tag, &send)))
+        (result = array_as_target(received, capacity, received_type, &(struct target){0})) ||
+        (result = mpjdev_isend_array(comm, sent, count, sent_type, dest, send_tag, &send)))
         return result;
-    return end_send(send,
-                    mpjdev_recv_array(comm, in, capacity, in_type, source, receive_tag, status));
+    return end_send(send, mpjdev_recv_array(comm, received, capacity, received_type, source,
+                                            receive_tag, status));
 }

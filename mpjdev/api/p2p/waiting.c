@@ -142,20 +142,39 @@ int mpjdev_wait_for(mpjdev_request_t *request, double seconds, mpjdev_status_t *
 
 /* ---- Any or some ---- */
 
+/* Leaves `next` at the first that is done. */
 static bool some_are_done(struct wait *wait)
 {
-    const struct wait_on_array *array = (struct wait_on_array *)wait;
+    struct wait_on_array *array = (struct wait_on_array *)wait;
+    struct peer *expected = NULL;
     bool all_are_null = true;
 
-    for (const mpjdev_request_t *next = array->next; next != array->end; next++) {
+    for (const mpjdev_request_t *next = wait->requests; next != array->end; next++) {
         if (!*next)
             continue;
-        if (!is_running(*next))
+        if (!is_running(*next)) {
+            array->next = next;
             return true;
-        wait->expected = all_are_null || wait->expected == (*next)->peer ? (*next)->peer : NULL;
+        }
+        expected = all_are_null || expected == (*next)->peer ? (*next)->peer : NULL;
         all_are_null = false;
     }
+    wait->expected = expected;
+    array->next = array->end;
     return all_are_null;
+}
+
+/* With the lock. Gives the index of the first that is done, or `count`. */
+static size_t await_some(const char *call, const mpjdev_request_t *handles, size_t count,
+                         bool (*how)(struct wait *))
+{
+    if (!count)
+        return 0;
+
+    struct wait_on_array array = wait_on(call, some_are_done, handles, count);
+    array.wait.needs_only_one = true;
+    how(&array.wait);
+    return (size_t)(array.next - handles);
 }
 
 static int end_some(const char *call, mpjdev_request_t *handles, size_t count,
@@ -170,13 +189,7 @@ static int end_some(const char *call, mpjdev_request_t *handles, size_t count,
     if (result)
         return result;
     trace_begin_plainly(call);
-    if (count) {
-        struct wait_on_array array = wait_on(call, some_are_done, handles, count);
-
-        array.wait.needs_only_one = true;
-        how(&array.wait);
-    }
-    for (size_t i = 0; i < count && *ended < most; i++) {
+    for (size_t i = await_some(call, handles, count, how); i < count && *ended < most; i++) {
         if (handles[i] && !is_running(handles[i])) {
             result = end_request(&handles[i], statuses ? &statuses[*ended] : NULL, result);
             indexes[(*ended)++] = i;
@@ -235,14 +248,13 @@ int mpjdev_find_done(const mpjdev_request_t *requests, size_t count, bool waits,
         return result;
     trace_begin_plainly("find_done");
     /* A look makes progress for all, or one that is done and never ended would starve the rest. */
-    if (count) {
-        struct wait_on_array array =
-            wait_on("find_done", waits ? some_are_done : all_are_done, requests, count);
+    if (count && !waits) {
+        struct wait_on_array array = wait_on("find_done", all_are_done, requests, count);
 
-        array.wait.needs_only_one = true;
-        (waits ? wait_until_over : wait_look)(&array.wait);
+        wait_look(&array.wait);
     }
-    for (size_t i = 0; i < count && *found < most; i++)
+    for (size_t i = waits ? await_some("find_done", requests, count, wait_until_over) : 0;
+         i < count && *found < most; i++)
         if (requests[i] && !is_running(requests[i]))
             indexes[(*found)++] = i;
     trace_end_if(waits);

@@ -1,6 +1,7 @@
 #include "p2p/matching/unexpected.h"
 
 #include "lend/loan.h"
+#include "p2p/send.h"
 #include "p2p/transfer.h"
 #include "progress/progress.h"
 #include "settings/settings.h"
@@ -14,8 +15,10 @@ enum {
 
 struct match_queue unexpected = MATCH_QUEUE_INIT(unexpected);
 
-/* Messages that may be taken in, oldest first: when there is room, and only when stuck. */
-static struct list urgent = LIST_INIT(urgent), patient = LIST_INIT(patient);
+/* Messages that may be taken in, oldest first: when there is room; when this rank has nothing
+ * better to do; and only when it is stuck in a send. */
+static struct list urgent = LIST_INIT(urgent), leisurely = LIST_INIT(leisurely),
+                   patient = LIST_INIT(patient);
 static size_t budget_used;
 static struct message *spares[MOST_SPARES];
 static size_t spare_count;
@@ -218,11 +221,10 @@ static bool settle_offer(struct message *message, size_t limit)
 
 static void take_in_from(struct list *offers, size_t limit)
 {
-    /* The urgent ones may be many and are walked often, so that walk stops at the first that stays.
-     */
+    /* All but the patient ones are walked often, so those walks stop at the first that stays. */
     LIST_EACH (node, offers)
         if (!settle_offer(CONTAINER_OF(node, struct message, offer_node), limit) &&
-            offers == &urgent)
+            offers != &patient)
             return;
 }
 
@@ -233,9 +235,15 @@ void unexpected_take_in(void)
     take_in_from(&urgent, budget() / 2);
 }
 
+void unexpected_take_in_at_leisure(void)
+{
+    take_in_from(&leisurely, budget() / 2);
+}
+
 static void take_in_all_that_fits(void)
 {
     take_in_from(&urgent, budget());
+    take_in_from(&leisurely, budget());
     take_in_from(&patient, budget());
 }
 
@@ -252,6 +260,12 @@ void unexpected_take_in_if_stuck(void)
 
 void unexpected_take_in_if_long_stuck(void)
 {
+    static const struct list *oldest_before;
+
+    /* A rank that only polls, or that others keep busy, never goes to sleep. */
+    if (!list_is_empty(&leisurely) && leisurely.next == oldest_before)
+        settle_offer(CONTAINER_OF(leisurely.next, struct message, offer_node), budget() / 2);
+    oldest_before = leisurely.next;
     if (!awaits_an_answer())
         return;
     if (request_pool.awaited_send->overdue)
@@ -273,21 +287,30 @@ static void take_in_from_peer(struct list *offers, const struct peer *peer)
 void unexpected_hurry(const struct peer *peer)
 {
     take_in_from_peer(&urgent, peer);
+    take_in_from_peer(&leisurely, peer);
     take_in_from_peer(&patient, peer);
+}
+
+/* One that could have come unasked must not keep its sender waiting for a receive. */
+static struct list *list_for(const struct message *message)
+{
+    size_t size = message->announcement.size;
+
+    if (message->state == MESSAGE_LENT)
+        return &urgent;
+    if (size > sender_of(message)->link->transport->eager_limit)
+        return &patient;
+    return devices.is_packed && size > SEND_EAGER_IN_A_CROWD ? &leisurely : &urgent;
 }
 
 static void offer(struct message *message)
 {
-    size_t size = message->announcement.size;
-    bool lacked_only_credit =
-        message->state == MESSAGE_LENT || size <= sender_of(message)->link->transport->eager_limit;
-
     if (message->announcement.synchronous || peers.leaving)
         return;
     if (is_from_self(message))
-        list_append((lacked_only_credit ? &urgent : &patient)->next, &message->offer_node);
-    else if (credit_cost(size) <= budget())
-        list_append(lacked_only_credit ? &urgent : &patient, &message->offer_node);
+        list_append(list_for(message)->next, &message->offer_node);
+    else if (credit_cost(message->announcement.size) <= budget())
+        list_append(list_for(message), &message->offer_node);
     unexpected_take_in();
 }
 

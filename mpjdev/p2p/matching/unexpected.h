@@ -72,6 +72,9 @@ void unexpected_free(struct message *message);
 void unexpected_cancel(struct peer *peer, const struct frame_control *cancel);
 
 void unexpected_take_in(void);
+
+/* Before sleeping. */
+void unexpected_take_in_at_leisure(void);
 /* For a rank with nothing else to do; and once a millisecond for one that other traffic keeps busy.
  */
 void unexpected_take_in_if_stuck(void);
