@@ -208,17 +208,6 @@ JOB_TEST(ranks_that_wait_or_idle_use_little_cpu, 3)
                         (double)wait_microseconds / 1e6 / 5);
 }
 
-static void keep_to_one_core(void)
-{
-    cpu_set_t cores;
-
-    ck_assert(!sched_getaffinity(0, sizeof cores, &cores));
-    for (size_t core = CPU_SETSIZE; core-- > 0 && CPU_COUNT(&cores) > 1;)
-        CPU_CLR(core, &cores);
-    ck_assert(!sched_setaffinity(0, sizeof cores, &cores));
-    ck_assert(!sched_setaffinity(getppid(), sizeof cores, &cores));
-}
-
 /* With several ranks to a core, such a message is only announced at first. */
 JOB_TEST(a_medium_send_in_a_crowd_ends_while_its_receiver_waits_or_polls_for_a_later_one, 3,
          .own_init = true)
