@@ -99,6 +99,8 @@ static void merge_and_join(struct builder *builder, struct shape *shape, struct 
 void mpjb_shape_join(struct builder *builder, struct shape *shape, struct shape *shapes,
                      size_t count, size_t span)
 {
+    if (count == 0 || builder->error)
+        return;
     if (are_alike(shapes, count))
         place_alike(builder, shape, shapes, count, span);
     else
@@ -209,12 +211,13 @@ void mpjb_shape_place(struct builder *builder, struct shape *shape, struct place
 
 /* ---- Blocks of one item ---- */
 
-/* Gives each block that is not empty a shape. */
-static void shape_each(struct builder *builder, const struct shape *item,
-                       const struct blocks *blocks, struct shape *shapes)
+/* Makes a shape of each block that is not empty, and gives their number. */
+static size_t shape_each(struct builder *builder, const struct shape *item,
+                         const struct blocks *blocks, struct shape *shapes)
 {
     bool is_dense = !item->node && blocks->extent == (ptrdiff_t)item->size;
     struct shape block = {0};
+    size_t count = 0;
 
     for (size_t i = 0; i < blocks->places->count; i++) {
         size_t size = blocks->lengths[i] * item->size;
@@ -226,8 +229,10 @@ static void shape_each(struct builder *builder, const struct shape *item,
             block = *item;
             mpjb_shape_repeat(builder, &block, blocks->lengths[i], blocks->extent);
         }
-        *shapes++ = (struct shape){item->offset + places_at(blocks->places, i), size, block.node};
+        shapes[count++] =
+            (struct shape){item->offset + places_at(blocks->places, i), size, block.node};
     }
+    return count;
 }
 
 /* Short blocks that lie apart. A small record is better moved with others, a block at a time. */
@@ -246,8 +251,9 @@ void mpjb_shape_blocks(struct builder *builder, struct shape *shape, const struc
         mpjb_list_of_items(builder, shape, blocks, span))
         return;
     if (mpjb_scratch_open(builder, &scratch, blocks->filled)) {
-        shape_each(builder, shape, blocks, scratch.shapes);
-        mpjb_shape_join(builder, shape, scratch.shapes, blocks->filled, span);
+        size_t count = shape_each(builder, shape, blocks, scratch.shapes);
+
+        mpjb_shape_join(builder, shape, scratch.shapes, count, span);
     }
     mpjb_scratch_close(&scratch);
 }

@@ -1,4 +1,4 @@
-/* A constructor's lists of places and lengths, which are read where the caller has them. */
+/* Makes shapes out of a constructor's lists, which are read where the caller has them. */
 #ifndef MPJBUF_PLACES_H
 #define MPJBUF_PLACES_H
 

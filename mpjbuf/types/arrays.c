@@ -175,7 +175,7 @@ int mpjbuf_type_darray(size_t processes, size_t rank, size_t ndims, const size_t
                             .types = &old,
                             .type_count = 1};
     struct builder builder = begin_array(&recipe, ndims, order);
-    struct share shares[MPJBUF_MAX_DIMS];
+    struct share shares[MPJBUF_MAX_DIMS] = {0};
 
     check_grid(&builder, processes, rank, ndims, grid);
     for (size_t i = ndims; distributions && !builder.error && i-- > 0; rank /= grid[i]) {

@@ -271,9 +271,8 @@ void mpjb_joint_end(struct joint *joint)
 {
     struct form *whole = joint->whole;
 
-    if (joint->count && !joint->builder->error)
-        mpjb_shape_join(joint->builder, &whole->shape, joint->scratch.shapes, joint->count,
-                        span_of(whole));
+    mpjb_shape_join(joint->builder, &whole->shape, joint->scratch.shapes, joint->count,
+                    span_of(whole));
     mpjb_scratch_close(&joint->scratch);
     empty_if_failed(joint->builder, whole);
 }

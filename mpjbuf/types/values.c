@@ -22,6 +22,7 @@ static size_t items_of_part(mpjbuf_type_t type, size_t i)
 {
     if (type->envelope.constructor == MPJBUF_MADE_STRUCT)
         return type->numbers[1 + i];
+    /* NOLINTNEXTLINE(clang-analyzer-core.DivideZero): nor, then, is its only old type empty */
     return size_of(type) / size_of(type->types[0]);
 }
 
