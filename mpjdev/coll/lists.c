@@ -26,13 +26,14 @@ static void copy_side(uint8_t **room, struct side *side)
     parts->places = copy_list(room, parts->places, side->part_count, sizeof(ptrdiff_t));
     parts->types = copy_list(room, parts->types, side->part_count, sizeof(mpjbuf_type_t));
     side->partners.ranks = copy_list(room, side->partners.ranks, side->part_count, sizeof(int));
+    side->bufs = copy_list(room, side->bufs, side->part_count, sizeof(mpjbuf_t *));
 }
 
 int lists_copy(struct call *call, void **room)
 {
     size_t parts = (size_t)call->in.part_count + (size_t)call->out.part_count;
 
-    if (!call->in.parts.counts && !call->out.parts.counts)
+    if (!call->in.parts.counts && !call->out.parts.counts && !call->in.bufs && !call->out.bufs)
         return MPJ_OK;
     free(*room);
 
@@ -49,10 +50,13 @@ static bool list_matches(const void *own, const void *given, int count, size_t e
     return own && given ? !memcmp(own, given, (size_t)count * entry_size) : own == given;
 }
 
-static bool side_matches(const struct side *side, const mpjdev_parts_t *given)
+static bool side_matches(const struct side *side, const mpjdev_parts_t *given,
+                         mpjbuf_t *const *bufs)
 {
     const mpjdev_parts_t *own = &side->parts;
 
+    if (side->bufs)
+        return list_matches(side->bufs, bufs, side->part_count, sizeof(mpjbuf_t *));
     return !own->counts ||
            (given && (own->types || own->type == given->type) &&
             list_matches(own->counts, given->counts, side->part_count, sizeof(size_t)) &&
@@ -62,5 +66,6 @@ static bool side_matches(const struct side *side, const mpjdev_parts_t *given)
 
 bool lists_match(const struct call *call, const struct lists *lists)
 {
-    return side_matches(&call->in, lists->in) && side_matches(&call->out, lists->out);
+    return side_matches(&call->in, lists->in, lists->bufs) &&
+           side_matches(&call->out, lists->out, lists->bufs);
 }

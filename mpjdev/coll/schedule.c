@@ -15,7 +15,8 @@
  * as running it. So schedules are kept, as long as their scratch stays within a total. */
 enum {
     MOST_KEPT = 8,
-    MOST_SCRATCH_KEPT = 8 * 1024 * 1024
+    MOST_SCRATCH_KEPT = 8 * 1024 * 1024,
+    MOST_SCRATCH_REPEATED = 64 * 1024 /* beyond it, calls gain more by sharing warm scratch */
 };
 
 struct list schedules = LIST_INIT(schedules);
@@ -77,7 +78,8 @@ static void finish(struct schedule *schedule)
 {
     list_remove(&schedule->node);
     list_remove(&schedule->board_node);
-    schedule->is_planned = !schedule->plan.pass && !schedule->outcome->error;
+    schedule->is_planned = !schedule->plan.pass && !schedule->outcome->error &&
+                           schedule->plan.scratch_used <= MOST_SCRATCH_REPEATED;
     request_complete(schedule->outcome);
     if (!schedule->is_blocking) {
         if (schedule->call.on_end)
@@ -300,10 +302,8 @@ static int host_of_member(int rank, void *group)
 
 static const struct team *team_of(struct mpjdev_group *group)
 {
-    if (!group->team && (group->team = team_new(group->rank, group->size, host_of_member, group))) {
-        group->team->is_crowded = devices.is_crowded;
-        group->team->uses_network = !devices.all_share_memory;
-    }
+    if (!group->team && (group->team = team_new(group->rank, group->size, host_of_member, group)))
+        group->team->tuning = tuning_for(devices.is_crowded, !devices.all_share_memory);
     return group->team;
 }
 

@@ -27,7 +27,7 @@ struct schedule {
     size_t next_step, pending;
     bool is_blocking;
     bool holds_types;        /* so that their handles cannot come to mean others */
-    bool is_planned;         /* its steps are the whole of its call */
+    bool is_planned;         /* its steps are the whole of its call, and are worth keeping */
     bool awaits_application; /* its next step calls a user's operation */
     bool is_folding;         /* and some thread is doing that now */
     unsigned ticks;          /* of dispute.c's timer */

@@ -217,6 +217,23 @@ int draft_end(struct draft *draft)
     return draft->error ? draft->error : schedule_start(draft->comm, &draft->call, draft->request);
 }
 
+int draft_end_with_buffers(struct draft *draft)
+{
+    struct call *call = &draft->call;
+    struct lists lists = {.bufs = call->in.bufs ? call->in.bufs : call->out.bufs};
+    int result;
+
+    if (draft->error || call_is_across(call))
+        return draft_end(draft);
+    call->arguments = (struct arguments){.kind = call->signature.kind,
+                                         .root = call->signature.root,
+                                         .in = call->in.buf,
+                                         .out = call->out.buf};
+    return schedule_repeat(draft->comm, &call->arguments, &lists, draft->request, &result)
+               ? result
+               : draft_end(draft);
+}
+
 /* ---- Calls with one count for every rank ---- */
 
 /* How many parts an array has. */

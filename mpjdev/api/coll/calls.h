@@ -47,6 +47,10 @@ void draft_operation(struct draft *draft, mpjdev_op_t op);
 /* Starts it, or gives its error. */
 int draft_end(struct draft *draft);
 
+/* The same for a call on whole buffers, which must be checked even if it has been planned lately.
+ */
+int draft_end_with_buffers(struct draft *draft);
+
 /* All of the above, for a call with one count for every rank. */
 int call_uniformly(mpjdev_comm_t handle, const struct arguments *arguments,
                    mpjdev_request_t *request);

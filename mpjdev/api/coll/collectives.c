@@ -19,6 +19,7 @@ static void draft_buffers(struct draft *draft, struct side *side, mpjbuf_t *cons
     for (int rank = 0; draft->is_root && !draft->error && rank < draft->size; rank++)
         draft_buffer(draft, bufs[rank], are_sent);
     side->bufs = draft->is_root ? bufs : NULL;
+    side->part_count = draft->is_root ? draft->size : 0;
 }
 
 /* This rank's own part, and every rank's unless `all` is NULL. */
@@ -56,7 +57,7 @@ int mpjdev_ibcast(mpjdev_comm_t comm, mpjbuf_t *buf, int root, mpjdev_request_t 
     draft_begin(&draft, CALL_BCAST_BUFFER, comm, request);
     draft_root(&draft, root);
     draft_own_buffer(&draft, &draft.call.out, buf, draft.is_root);
-    return draft_end(&draft);
+    return draft_end_with_buffers(&draft);
 }
 
 int mpjdev_bcast(mpjdev_comm_t comm, mpjbuf_t *buf, int root)
@@ -85,7 +86,7 @@ int mpjdev_igather(mpjdev_comm_t comm, const mpjbuf_t *in, mpjbuf_t *const *out,
     draft_root(&draft, root);
     draft_own_buffer(&draft, &draft.call.in, in, true);
     draft_buffers(&draft, &draft.call.out, out, false);
-    return draft_end(&draft);
+    return draft_end_with_buffers(&draft);
 }
 
 int mpjdev_gather(mpjdev_comm_t comm, const mpjbuf_t *in, mpjbuf_t *const *out, int root)
@@ -112,7 +113,7 @@ int mpjdev_igatherv(mpjdev_comm_t comm, const void *in, size_t count, mpjbuf_typ
     struct arguments arguments = {CALL_GATHERV, root, in, out, count, type, NULL};
     struct draft draft;
 
-    if (!draft_unless_known(&draft, comm, &arguments, (struct lists){NULL, parts}, request))
+    if (!draft_unless_known(&draft, comm, &arguments, (struct lists){.out = parts}, request))
         return draft.error;
     draft_root(&draft, root);
     draft_one_and_all(&draft, &draft.call.in, in, count, type,
@@ -135,7 +136,7 @@ int mpjdev_iscatter(mpjdev_comm_t comm, mpjbuf_t *const *in, mpjbuf_t *out, int 
     draft_root(&draft, root);
     draft_buffers(&draft, &draft.call.in, in, true);
     draft_own_buffer(&draft, &draft.call.out, out, false);
-    return draft_end(&draft);
+    return draft_end_with_buffers(&draft);
 }
 
 int mpjdev_scatter(mpjdev_comm_t comm, mpjbuf_t *const *in, mpjbuf_t *out, int root)
@@ -162,7 +163,7 @@ int mpjdev_iscatterv(mpjdev_comm_t comm, const void *in, const mpjdev_parts_t *p
     struct arguments arguments = {CALL_SCATTERV, root, in, out, count, type, NULL};
     struct draft draft;
 
-    if (!draft_unless_known(&draft, comm, &arguments, (struct lists){parts, NULL}, request))
+    if (!draft_unless_known(&draft, comm, &arguments, (struct lists){.in = parts}, request))
         return draft.error;
     draft_root(&draft, root);
     draft_one_and_all(&draft, &draft.call.out, out, count, type,
@@ -195,7 +196,7 @@ int mpjdev_iallgatherv(mpjdev_comm_t comm, const void *in, size_t count, mpjbuf_
     struct arguments arguments = {CALL_ALLGATHERV, -1, in, out, count, type, NULL};
     struct draft draft;
 
-    if (!draft_unless_known(&draft, comm, &arguments, (struct lists){NULL, parts}, request))
+    if (!draft_unless_known(&draft, comm, &arguments, (struct lists){.out = parts}, request))
         return draft.error;
     draft_one_and_all(&draft, &draft.call.in, in, count, type, &draft.call.out, out, parts);
     draft_counts(&draft);
@@ -227,7 +228,8 @@ int mpjdev_ialltoallv(mpjdev_comm_t comm, const void *in, const mpjdev_parts_t *
     struct arguments arguments = {CALL_ALLTOALLV, -1, in, out, has_one_list ? 1 : 2, NULL, NULL};
     struct draft draft;
 
-    if (!draft_unless_known(&draft, comm, &arguments, (struct lists){in_parts, out_parts}, request))
+    if (!draft_unless_known(&draft, comm, &arguments,
+                            (struct lists){.in = in_parts, .out = out_parts}, request))
         return draft.error;
     draft.call.in_place = in == out && has_one_list && !call_is_across(&draft.call);
     if (!draft.call.in_place)

@@ -63,7 +63,7 @@ int mpjdev_ireduce_scatterv(mpjdev_comm_t comm, const void *in, void *out, const
     struct arguments arguments = {CALL_REDUCE_SCATTERV, -1, in, out, 0, type, op};
     struct draft draft;
 
-    if (!draft_unless_known(&draft, comm, &arguments, (struct lists){NULL, &parts}, request))
+    if (!draft_unless_known(&draft, comm, &arguments, (struct lists){.out = &parts}, request))
         return draft.error;
     size_t total = sum_of(&draft, counts);
     draft_array(&draft, &draft.call.in, in, total, 1, type);

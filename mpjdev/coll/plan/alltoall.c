@@ -3,7 +3,6 @@
 #include "coll/plan/plan.h"
 
 enum {
-    FEWEST_TO_FORWARD = 17,
     LONGEST_FORWARDED = 256,
     WINDOW = 32, /* peers at a time, which bounds what arrives unasked */
 };
@@ -119,7 +118,8 @@ void plan_alltoall(struct plan *plan)
     if (signature->kind == CALL_ALLTOALL && plan->has_board &&
         signature->bytes * (size_t)plan->team->size <= PLAN_BOARD_BYTES)
         exchange_by_board(plan);
-    else if (signature->kind == CALL_ALLTOALL && plan->team->size >= FEWEST_TO_FORWARD &&
+    else if (signature->kind == CALL_ALLTOALL &&
+             plan->team->size >= plan->team->tuning.fewest_to_forward &&
              signature->bytes <= LONGEST_FORWARDED)
         exchange_by_forwarding(plan);
     else

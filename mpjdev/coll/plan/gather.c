@@ -202,37 +202,45 @@ void plan_scatter_buffers(struct plan *plan)
 
 /* ---- Allgather ---- */
 
-/* Up to the leaders of the top level's parts, between all of those, and down again. */
-static void allgather_row(struct plan *plan, const struct row *row)
+/* Up to the leaders of the parts of level `top`, between all of those, and down again. With `top`
+ * above the tree, rank 0 is the only one. */
+static void allgather_row(struct plan *plan, const struct row *row, int top)
 {
     const struct team *team = plan->team;
-    int top = team->depth - 1, led = levels_led(team, -1, top);
+    int led = levels_led(team, -1, top);
     const struct level *level = &team->levels[led];
-    struct target own = run_of(row, level_part(level, level->own));
     struct target whole = run_of(row, (struct block){0, team->size});
 
     for (int below = 0; below < led; below++)
         with_other_parts(plan, &team->levels[below], plan_receive, row, NULL);
     plan_wait(plan);
-    if (led == top) {
-        with_other_parts(plan, level, plan_send, row, &own);
-        with_other_parts(plan, level, plan_receive, row, NULL);
-    } else {
-        plan_send(plan, level->bounds[0], own);
+    if (led < team->depth) {
+        struct target own = run_of(row, level_part(level, level->own));
+
+        if (led == top) {
+            with_other_parts(plan, level, plan_send, row, &own);
+            with_other_parts(plan, level, plan_receive, row, NULL);
+        } else {
+            plan_send(plan, level->bounds[0], own);
+            plan_wait(plan);
+            plan_receive(plan, level->bounds[0], whole);
+        }
         plan_wait(plan);
-        plan_receive(plan, level->bounds[0], whole);
     }
-    plan_wait(plan);
     while (led-- > 0)
         with_other_parts(plan, &team->levels[led], plan_send, row, &whole);
 }
 
-static bool fits_the_board(const struct plan *plan)
+static size_t longest_part(const struct plan *plan)
 {
-    for (int rank = 0; plan->has_board && rank < plan->team->size; rank++)
-        if (side_part(&plan->call->out, rank).capacity > PLAN_BOARD_BYTES)
-            return false;
-    return plan->has_board;
+    size_t longest = plan->call->signature.bytes;
+
+    for (int rank = 0; plan->call->out.parts.counts && rank < plan->team->size; rank++) {
+        size_t bytes = side_part(&plan->call->out, rank).capacity;
+
+        longest = bytes > longest ? bytes : longest;
+    }
+    return longest;
 }
 
 static void read_whole(struct plan *plan, int rank, struct target data)
@@ -246,14 +254,17 @@ void plan_allgather(struct plan *plan)
     const struct team *team = plan->team;
     struct target own_place = side_part(out, team->rank);
     struct target own = plan->call->in_place ? own_place : side_part(&plan->call->in, 0);
+    size_t longest = longest_part(plan);
+    bool goes_by_one = team->size <= TEAM_RADIX && team->size > team->tuning.most_to_meet &&
+                       team_finds_short(team, longest * (size_t)team->size);
 
-    if (fits_the_board(plan)) {
+    if (plan->has_board && longest <= PLAN_BOARD_BYTES) {
         plan_post(plan, own);
         plan_copy(plan, own, own_place);
         with_every_rank(plan, read_whole, out);
         return;
     }
-    if (team->size <= TEAM_RADIX) {
+    if (team->size <= TEAM_RADIX && !goes_by_one) {
         for (int i = 1; i < team->size; i++)
             plan_send(plan, (team->rank + i) % team->size, own);
         plan_copy(plan, own, own_place);
@@ -264,7 +275,7 @@ void plan_allgather(struct plan *plan)
     struct row row = out->parts.counts ? scratch_row(plan, out, (struct block){0, team->size})
                                        : (struct row){out->items, out, 0};
     plan_copy(plan, own, run_of(&row, only(team->rank)));
-    allgather_row(plan, &row);
+    allgather_row(plan, &row, team->depth - !goes_by_one);
 
     size_t offset = 0;
     for (int rank = 0; out->parts.counts && rank < team->size; rank++) {

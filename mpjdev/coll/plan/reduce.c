@@ -7,16 +7,7 @@
 #include "coll/plan/operand.h"
 
 enum {
-    /* One rank folds everything while it would take in no more than this at a level. */
-    MOST_FOR_ONE_RANK = 16 * 1024,
-    MOST_FOR_ONE_RANK_IN_A_CROWD = 128 * 1024,
-    /* Beyond so many parts, their messages to each other cost more than a second step does. */
-    MOST_TO_MEET = 4,
     MOST_FOR_THE_BOARD = 1024, /* where every rank folds everything */
-    THINNEST_SLICE = 1024,
-    /* A slice stays in the cache from its arrival to its leaving, and needs no handshake. */
-    THICKEST_SLICE = 64 * 1024,
-    THICKEST_SLICE_ON_A_NETWORK = 512 * 1024, /* where each costs system calls */
     LONGEST_SEGMENT = 4 * 1024 * 1024,
 };
 
@@ -33,26 +24,15 @@ struct spread {
     struct stretch segment;
 };
 
-static size_t thickest_slice(const struct team *team)
-{
-    return team->uses_network ? THICKEST_SLICE_ON_A_NETWORK : THICKEST_SLICE;
-}
-
-static bool is_short(const struct team *team, size_t bytes)
-{
-    return bytes * (at_most((size_t)team->size, TEAM_RADIX) - 1) <=
-           (team->is_crowded ? MOST_FOR_ONE_RANK_IN_A_CROWD : MOST_FOR_ONE_RANK);
-}
-
 static struct reduction reduction_of(struct plan *plan, size_t count)
 {
     const struct team *team = plan->team;
     struct stretch segment = operand_segment(
-        plan, count, at_most((size_t)team->size * thickest_slice(team), LONGEST_SEGMENT));
+        plan, count, at_most((size_t)team->size * team->tuning.thickest_slice, LONGEST_SEGMENT));
     size_t items = segment.end - segment.first, bytes = items * plan->call->in.items.layout.size;
+    size_t owners = at_most(items, 1 + bytes / team->tuning.thinnest_slice);
 
-    return (struct reduction){plan, segment,
-                              is_short(team, bytes) ? 1 : at_most(items, bytes / THINNEST_SLICE)};
+    return (struct reduction){plan, segment, team_finds_short(team, bytes) ? 1 : owners};
 }
 
 /* ---- Slices ---- */
@@ -303,7 +283,7 @@ void plan_allreduce(struct plan *plan)
         return;
     }
     if (levels && reduction.most_owners == 1 &&
-        plan->team->levels[levels - 1].count <= MOST_TO_MEET) {
+        plan->team->levels[levels - 1].count <= plan->team->tuning.most_to_meet) {
         meet_at_top(&reduction, &out);
         levels--;
     } else {
@@ -350,7 +330,7 @@ static struct share scatter_then_reduce(struct plan *plan, struct stretch own, s
                                         const struct operand *out)
 {
     const struct items *in = &plan->call->in.items;
-    struct stretch segment = operand_segment(plan, longest, thickest_slice(plan->team));
+    struct stretch segment = operand_segment(plan, longest, plan->team->tuning.thickest_slice);
     struct stretch part = {0, 0}, piece = piece_of(own, segment);
 
     for (int rank = 0; rank < plan->team->size; rank++) {
@@ -384,7 +364,8 @@ void plan_reduce_scatter(struct plan *plan)
         longest * operand_item_bytes(plan) <= PLAN_BOARD_BYTES) {
         result = (struct share){true, own, meet_at_board(plan, own, direct)};
     } else if (team->levels[0].count == team->size &&
-               (team->size <= MOST_TO_MEET || !is_short(team, call->signature.bytes))) {
+               (team->size <= team->tuning.most_to_meet ||
+                !team_finds_short(team, call->signature.bytes))) {
         result = scatter_then_reduce(plan, own, longest, direct);
     } else {
         struct reduction reduction = reduction_of(plan, call->in.count);

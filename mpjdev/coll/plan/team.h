@@ -8,6 +8,7 @@
 #define MPJDEV_TEAM_H
 
 #include <stdbool.h>
+#include <stddef.h>
 
 enum {
     TEAM_RADIX = 8,
@@ -34,10 +35,22 @@ struct hosts {
     int *starts;  /* by host: where its ranks begin there; with one more entry at the end */
 };
 
+/* Where the algorithms change their ways. Every rank of a job has the same. */
+struct tuning {
+    /* One rank takes in everything at a level while that is no more than so many bytes. */
+    size_t most_for_one_rank;
+    /* Beyond so many parts, their messages to each other cost more than a second step does. */
+    int most_to_meet;
+    int fewest_to_forward;                 /* ranks, in an all-to-all of short parts */
+    size_t thinnest_slice, thickest_slice; /* of a reduction, in bytes */
+};
+
+/* In a crowd, ranks take turns on the cores. On a network, some share no memory. */
+struct tuning tuning_for(bool is_crowded, bool uses_network);
+
 struct team {
     int rank, size;
-    bool is_crowded;   /* its ranks take turns on the cores, so sharing work out gains little */
-    bool uses_network; /* some ranks of the job share no memory */
+    struct tuning tuning;
     struct hosts hosts;
     int depth;
     struct level levels[TEAM_MAX_LEVELS]; /* the blocks that this rank is in, smallest first */
@@ -49,6 +62,13 @@ void team_free(struct team *team);
 
 /* Makes it another rank's view of the same group. */
 void team_set_rank(struct team *team, int rank);
+
+static inline bool team_finds_short(const struct team *team, size_t bytes)
+{
+    size_t others = (size_t)(team->size < TEAM_RADIX ? team->size : TEAM_RADIX) - 1;
+
+    return bytes * others <= team->tuning.most_for_one_rank;
+}
 
 /* The first rank of the upper half, for a block of two or more. */
 static inline int block_middle(struct block block)
