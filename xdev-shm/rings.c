@@ -297,11 +297,10 @@ void rings_consume(struct xdev_link *base)
     }
 
     const struct slot *slot = &link->in[link->read++ & link->in_mask];
-    bool was_bulk = slot->size > SLOT_PAYLOAD && !(slot->place & PLACE_IS_TRAY);
+    if (slot->size <= SLOT_PAYLOAD && (link->read & link->batch_mask))
+        return;
     if (slot->size > BATON_PAYLOAD)
         note_long_frame_read(link, slot->place);
-    if (!was_bulk && (link->read & link->batch_mask))
-        return;
     /* Release: pairs with the acquires in ring_has_room and bulk.c. */
     atomic_store_explicit(&link->position->frames, link->read, memory_order_release);
     doorbell_notify(link, BELL_ROOM);

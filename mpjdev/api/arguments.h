@@ -24,19 +24,27 @@ static inline int clear_request(mpjdev_request_t *request)
 int check_array(const void *data, size_t count, mpjbuf_type_t type, mpjbuf_layout_t *layout);
 int describe_array_slowly(const void *data, size_t count, mpjbuf_type_t type, struct target *array);
 
-/* Checks an array, and describes it as a target of just its size. */
-ALWAYS_INLINE int array_as_target(const void *data, size_t count, mpjbuf_type_t type,
-                                  struct target *target)
+/* Describes an array of elements as a target of just its size. False for anything else. */
+ALWAYS_INLINE bool elements_as_target(const void *data, size_t count, mpjbuf_type_t type,
+                                      struct target *target)
 {
     size_t element_size = mpjbuf_element_size(type);
 
-    if (LIKELY(element_size && data && count <= mpjbuf_count_limit(MPJBUF_HOST_ORDER))) {
-        *target = (struct target){.body.bytes = (uint8_t *)data,
-                                  .capacity = count * element_size,
-                                  .type = type,
-                                  .size_shift = (unsigned)__builtin_ctzl(element_size)};
+    if (UNLIKELY(!element_size || !data || count > mpjbuf_count_limit(MPJBUF_HOST_ORDER)))
+        return false;
+    *target = (struct target){.body.bytes = (uint8_t *)data,
+                              .capacity = count * element_size,
+                              .type = type,
+                              .size_shift = (unsigned)__builtin_ctzl(element_size)};
+    return true;
+}
+
+/* The same for any array, with its errors. */
+ALWAYS_INLINE int array_as_target(const void *data, size_t count, mpjbuf_type_t type,
+                                  struct target *target)
+{
+    if (elements_as_target(data, count, type, target))
         return MPJ_OK;
-    }
 
     /* Through a copy, so that the quick way's target can stay in registers. */
     struct target described = {0};

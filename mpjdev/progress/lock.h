@@ -42,17 +42,23 @@ static inline void lock_leave_bias(void)
     atomic_store_explicit(&lock.owner_inside, false, memory_order_release);
 }
 
+static inline bool lock_try_bias(void)
+{
+    if (UNLIKELY(!lock_is_mine))
+        return false;
+    atomic_store_explicit(&lock.owner_inside, true, memory_order_relaxed);
+    /* Pairs with the membarrier in revoke_bias: it sees us inside, or we see no bias. */
+    atomic_signal_fence(memory_order_seq_cst);
+    if (LIKELY(atomic_load_explicit(&lock.biased, memory_order_acquire)))
+        return true;
+    lock_leave_bias();
+    return false;
+}
+
 static inline void lock_take(void)
 {
-    if (LIKELY(lock_is_mine)) {
-        atomic_store_explicit(&lock.owner_inside, true, memory_order_relaxed);
-        /* Pairs with the membarrier in revoke_bias: it sees us inside, or we see no bias. */
-        atomic_signal_fence(memory_order_seq_cst);
-        if (LIKELY(atomic_load_explicit(&lock.biased, memory_order_acquire)))
-            return;
-        lock_leave_bias();
-    }
-    lock_take_mutex();
+    if (!lock_try_bias())
+        lock_take_mutex();
 }
 
 static inline void lock_release(void)

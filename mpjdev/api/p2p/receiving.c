@@ -84,8 +84,9 @@ int mpjdev_recv_array(mpjdev_comm_t comm, void *data, size_t capacity, mpjbuf_ty
     return result ? result : receive_message(comm, target, source, tag, NULL, status);
 }
 
-int mpjdev_irecv_array(mpjdev_comm_t comm, void *data, size_t capacity, mpjbuf_type_t type,
-                       int source, int tag, mpjdev_request_t *request)
+OUT_OF_LINE int post_array_generally(mpjdev_comm_t comm, void *data, size_t capacity,
+                                     mpjbuf_type_t type, int source, int tag,
+                                     mpjdev_request_t *request)
 {
     struct target target;
     int result = clear_request(request);
@@ -93,6 +94,39 @@ int mpjdev_irecv_array(mpjdev_comm_t comm, void *data, size_t capacity, mpjbuf_t
     if (result || (result = array_as_target(data, capacity, type, &target)))
         return result;
     return receive_message(comm, target, source, tag, request, NULL);
+}
+
+/* With the lock: whether posting is all there is to do, so that the code for it makes no call. */
+ALWAYS_INLINE bool is_only_to_post(const struct peer *source)
+{
+    return request_pool.spare && list_is_empty(&unexpected.entries) && source->link &&
+           !source->finishing && !tracing && !progress_has_chores();
+}
+
+/* Posting limits the rate of short messages, so its commonest case is kept apart from the rest. */
+int mpjdev_irecv_array(mpjdev_comm_t handle, void *data, size_t capacity, mpjbuf_type_t type,
+                       int source, int tag, mpjdev_request_t *request)
+{
+    struct mpjdev_comm *comm = handle == MPJDEV_WORLD ? comm_find(handle) : NULL;
+    struct target target;
+
+    if (LIKELY(comm && (unsigned)source < (unsigned)comm->size && tag >= 0 && request &&
+               elements_as_target(data, capacity, type, &target) && lock_try_bias())) {
+        if (LIKELY(is_only_to_post(&peers.all[source]))) {
+            struct mpjdev_request *receive = request_new();
+
+            receive->comm = comm;
+            receive->target = target;
+            receive_aim(receive, (struct match_key){comm->context, source, tag});
+            receive_append(receive);
+            *request = receive;
+            progress_beat();
+            lock_leave_bias();
+            return MPJ_OK;
+        }
+        lock_leave_bias();
+    }
+    return post_array_generally(handle, data, capacity, type, source, tag, request);
 }
 
 /* ---- After a matched probe ---- */

@@ -53,6 +53,12 @@ ALWAYS_INLINE void receive_aim(struct mpjdev_request *request, struct match_key 
     request->entry.key = wanted;
 }
 
+ALWAYS_INLINE void receive_append(struct mpjdev_request *request)
+{
+    request->state = RECEIVE_POSTED;
+    match_append(&posted, &request->entry);
+}
+
 /* For a request whose `comm` and `target` are set. It may be done on return. */
 ALWAYS_INLINE void receive_post(struct mpjdev_request *request, struct match_key wanted)
 {
@@ -66,8 +72,7 @@ ALWAYS_INLINE void receive_post(struct mpjdev_request *request, struct match_key
     }
 
     const struct peer *peer = request->peer;
-    request->state = RECEIVE_POSTED;
-    match_append(&posted, &request->entry);
+    receive_append(request);
     if (UNLIKELY(!peer || !peer->link || peer->finishing))
         sources_watch_receive(request);
 }
