@@ -10,7 +10,9 @@ from pathlib import Path
 
 from .contenders import BENCH, BUILD, FACE, OURS, PREFIX, Contender
 
-FLAGS = ("-std=c11", "-O2", "-D_GNU_SOURCE")
+# Aligned alike, or the workloads' own loops could differ threefold between the programs.
+ALIGNMENT = ("-falign-functions=64", "-falign-loops=32")
+FLAGS = ("-std=c11", "-O2", "-D_GNU_SOURCE", *ALIGNMENT)
 WORKLOAD_FLAGS = ("-pthread", f"-I{BENCH}/workloads", f"-I{BENCH}/workloads/comm")
 PAYLOAD = BENCH / "workloads/payload.c"
 PAYLOAD_OBJECT = BUILD / "payload.o"

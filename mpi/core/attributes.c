@@ -164,6 +164,7 @@ static int replace(struct attributes *attributes, struct key *key, void *const *
 
     key->references++;
     /* During a callback the list may change, and another thread may set a new value. */
+    /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): retained above */
     while (!result && *(link = link_to(attributes, key))) {
         void *value = (*link)->value;
 

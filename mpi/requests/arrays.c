@@ -18,6 +18,7 @@ enum manner {
 
 static int settle(enum manner manner, MPI_Request *request, MPI_Status *status)
 {
+    /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): check_requests refuses NULL */
     return manner == PEEK ? request_peek(*request, status) : request_wait(request, status);
 }
 
