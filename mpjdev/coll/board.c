@@ -10,6 +10,7 @@
 enum {
     FEWEST_RANKS = 3, /* two are served better by messages, which answer in the question's lines */
     LINGERING_LOOKS = 256, /* about two context switches; eight ranks gain no more beyond it */
+    ROUNDS_PER_MOVE = 64,
     SIDE_BYTES = XDEV_BOARD_BYTES / 2,
 };
 
@@ -27,7 +28,7 @@ struct list board_queue = LIST_INIT(board_queue);
 
 static struct xdev_space spaces[TEAM_RADIX];
 static int ranks_met;
-static size_t side_in_use;
+static size_t rounds; /* that this rank has posted for */
 
 bool board_exists(void)
 {
@@ -56,14 +57,14 @@ void board_stop(void)
             xdev_mapping_release(spaces[rank].mapping);
 }
 
-static struct side_of_board *side_at(int rank, size_t side)
+static struct side_of_board *side_at(int rank, size_t round)
 {
-    return (struct side_of_board *)(void *)(spaces[rank].board + side * SIDE_BYTES);
+    return (struct side_of_board *)(void *)(spaces[rank].board + round % 2 * SIDE_BYTES);
 }
 
 static struct side_of_board *side_of(int rank)
 {
-    return side_at(rank, side_in_use);
+    return side_at(rank, rounds);
 }
 
 /* As with messages, the posts of ranks that disagree never match. It is never 0. */
@@ -90,9 +91,45 @@ static int meet_everyone(void)
     return STEP_NOT_YET;
 }
 
-static long core_at(int rank, size_t side)
+static long core_at(int rank, size_t round)
 {
-    return atomic_load_explicit(&side_at(rank, side)->core, memory_order_relaxed);
+    return atomic_load_explicit(&side_at(rank, round)->core, memory_order_relaxed);
+}
+
+static int ranks_on(long core)
+{
+    int count = 0;
+
+    for (int rank = 0; rank < peers.size; rank++)
+        count += core_at(rank, rounds) == core;
+    return count;
+}
+
+/* Within its affinity, which it keeps. */
+static void move_to(long core)
+{
+    cpu_set_t allowed, only;
+
+    if (sched_getaffinity(0, sizeof allowed, &allowed) || !CPU_ISSET((size_t)core, &allowed))
+        return;
+    CPU_ZERO(&only);
+    CPU_SET((size_t)core, &only);
+    if (!sched_setaffinity(0, sizeof only, &only))
+        sched_setaffinity(0, sizeof allowed, &allowed);
+}
+
+/* A round lasts until the fullest core has run all its ranks, and the kernel is slow
+ * to even out threads that only yield. So the ranks do it, each in a round of its own. */
+static void even_out(void)
+{
+    int here = ranks_on(core_at(peers.rank, rounds));
+
+    for (int rank = 0; rank < peers.size; rank++) {
+        if (ranks_on(core_at(rank, rounds)) + 1 < here) {
+            move_to(core_at(rank, rounds));
+            return;
+        }
+    }
 }
 
 /* Watches for the others' posts for a moment, unless one that is missing last ran on this core.
@@ -102,8 +139,7 @@ static void linger(const struct schedule *schedule)
     int looks = LINGERING_LOOKS;
 
     for (int rank = 0; rank < peers.size; rank++)
-        if (core_at(rank, !side_in_use) == core_at(peers.rank, side_in_use) &&
-            board_lacks(schedule, rank))
+        if (core_at(rank, rounds - 1) == core_at(peers.rank, rounds) && board_lacks(schedule, rank))
             return;
     for (int rank = 0; rank < peers.size; rank++)
         while (board_lacks(schedule, rank) && looks-- > 0)
@@ -119,7 +155,10 @@ int board_post(struct schedule *schedule, const struct step *step, bool may_spin
     if (UNLIKELY(ranks_met < peers.size - 1))
         return meet_everyone();
 
-    side_in_use = !side_in_use;
+    if (may_spin && rounds % ROUNDS_PER_MOVE == (size_t)peers.rank + 1)
+        even_out();
+    rounds++;
+
     struct side_of_board *own = side_of(peers.rank);
     body_read(&step->data.body, 0, own->data, step->data.capacity);
     own->element = step->data.type;
