@@ -16,6 +16,7 @@ struct rank {
 static struct rank *ranks;
 static struct traffic *totals;
 static bool moves;
+static unsigned walks;
 static const char *trouble;
 
 static int host_of(int rank, void *context)
@@ -150,6 +151,10 @@ const char *walk(struct placement placement, const struct call *calls, bool move
     totals = memset(traffic, 0, sizeof *traffic);
     moves = moves_data;
     trouble = NULL;
+    /* No result may depend on the tuning, so each gets its turn. */
+    if (moves)
+        team->tuning = tuning_for(walks & 1, walks & 2);
+    walks++;
     for (int r = 0; r < placement.size; r++) {
         ranks[r].team = *team;
         team_set_rank(&ranks[r].team, r);

@@ -94,8 +94,9 @@ static void with_owners(struct plan *plan, void (*add)(struct plan *, int, struc
                         const struct spread *spread, const struct operand *data, struct stretch own)
 {
     size_t length = spread->segment.end - spread->segment.first;
-    size_t slice =
-        spread->owners == 1 ? 0 : (own.first - spread->segment.first) * spread->owners / length;
+    size_t slice = spread->owners == 1 || !length
+                       ? 0
+                       : (own.first - spread->segment.first) * spread->owners / length;
 
     for (; slice < spread->owners; slice++) {
         struct stretch theirs = slice_of(spread, slice), shared = stretch_overlap(own, theirs);
