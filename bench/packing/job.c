@@ -8,7 +8,6 @@
 #include <string.h>
 
 enum {
-    PAGE = 4096,
     MAX_ELEMENTS = 1 << 27 /* as doubles, their bytes still fit MPI's int */
 };
 
@@ -17,16 +16,6 @@ static const char *const kinds[KIND_COUNT] = {
 };
 static const char *const elements[ELEMENT_COUNT] = {"byte:", "float:", "double:"};
 static const size_t element_sizes[ELEMENT_COUNT] = {1, sizeof(float), sizeof(double)};
-
-void *new_array(size_t size)
-{
-    void *array;
-
-    if (posix_memalign(&array, PAGE, size) != 0)
-        errx(EXIT_FAILURE, "no memory for an array of %zu bytes", size);
-    explicit_bzero(array, size); /* takes the page faults now */
-    return array;
-}
 
 /* ---- Reading the label ---- */
 

@@ -4,6 +4,8 @@
 #ifndef BENCH_JOB_H
 #define BENCH_JOB_H
 
+#include "../workloads/array.h"
+
 #include <stddef.h>
 #include <stdint.h>
 
@@ -56,9 +58,6 @@ struct job {
 /* Ends the program unless `label` is a case as the usage describes it. It must outlast the job. */
 struct job job_open(const char *label);
 void job_close(struct job *job);
-
-/* Zeroed and aligned to a page; release it with free. */
-void *new_array(size_t size);
 
 /* Each ends the program if its array is wrong, and zeroes it for the next method. */
 void job_check_flat(struct job *job, const char *method);

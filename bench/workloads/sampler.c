@@ -28,16 +28,6 @@ static size_t as_rank_0_says(size_t value)
     return value;
 }
 
-void *new_array(size_t size)
-{
-    void *array;
-
-    if (posix_memalign(&array, PAGE, size) != 0)
-        errx(EXIT_FAILURE, "no memory for an array of %zu bytes", size);
-    explicit_bzero(array, size); /* takes the page faults now */
-    return array;
-}
-
 double start_together(void)
 {
     comm_barrier();

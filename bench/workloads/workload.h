@@ -3,12 +3,12 @@
 #ifndef BENCH_WORKLOAD_H
 #define BENCH_WORKLOAD_H
 
+#include "array.h"
 #include "comm.h"
 
 #include <stdbool.h>
 
 enum {
-    PAGE = 4096,
     PER_RANK = 0, /* as an array_scale, the number of ranks */
     RATE_WINDOW = 64,
     ROW_LENGTH = 5, /* doubles in a row of the matrix whose column is exchanged */
@@ -43,9 +43,6 @@ struct workload {
     enum workload_kind kind;
     const char *summary;
 };
-
-/* Zeroed and aligned to a page. The caller frees it. */
-void *new_array(size_t size);
 
 /* Every rank calls both. The second gives the microseconds from the first rank's start to the last
  * one's end, which takes in no barrier. All must read one machine's clock. */
