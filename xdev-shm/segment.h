@@ -46,6 +46,7 @@ struct baton {
 };
 
 /* How many frames the owner has consumed from one peer's ring. */
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): the pulse has its own lines */
 struct read_position {
     alignas(CACHE_LINE) _Atomic uint32_t frames;
     atomic_bool has_left; /* the owner ended the link while alive */

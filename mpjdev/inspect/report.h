@@ -6,8 +6,8 @@
 
 #include <pmi_client.h>
 
-/* Only under mpjexec. `pmi` must last until report_stop. */
-int report_start(struct pmi_client *pmi);
+/* Only under mpjexec. `launcher` must last until report_stop. */
+int report_start(struct pmi_client *launcher);
 void report_stop(void);
 
 /* With the lock. */

@@ -37,6 +37,6 @@ void route_note_arrival(struct route *route)
     float *known = &route->ns_per_byte[route->way], worst = *known * 1.25F;
     float found = (float)(uv_hrtime() - route->start_ns) / (float)route->timed->message.size;
 
-    *known = worst && found > worst ? worst : found;
+    *known = worst > 0 && found > worst ? worst : found;
     route->timed = NULL;
 }

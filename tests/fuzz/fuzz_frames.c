@@ -257,7 +257,7 @@ static void write_notice_seed(uint32_t kind)
 
 void write_seeds(void)
 {
-    for (uint8_t memory = 0; memory < MEMORIES; memory++) {
+    for (uint8_t memory = 0; memory < (uint8_t)MEMORIES; memory++) {
         for (enum frame_kind kind = FRAME_SHORT; kind <= FRAME_ANNOUNCE; kind++)
             write_receiving_seeds(memory, kind);
         write_sending_seeds(memory);

@@ -263,9 +263,9 @@ void unexpected_take_in_if_long_stuck(void)
     static const struct list *oldest_before;
 
     /* A rank that only polls, or that others keep busy, never goes to sleep. */
-    if (!list_is_empty(&leisurely) && leisurely.next == oldest_before)
-        settle_offer(CONTAINER_OF(leisurely.next, struct message, offer_node), budget() / 2);
-    oldest_before = leisurely.next;
+    if (leisurely.next == oldest_before)
+        unexpected_take_in_at_leisure();
+    oldest_before = list_is_empty(&leisurely) ? NULL : leisurely.next;
     if (!awaits_an_answer())
         return;
     if (request_pool.awaited_send->overdue)
