@@ -8,6 +8,9 @@
 
 enum {
     MOST_FOR_THE_BOARD = 1024, /* where every rank folds everything */
+    /* Beyond it, handing half the result to the root costs a pair more than half the folding saves.
+     */
+    MOST_SLICED_BY_A_PAIR = 128 * 1024,
     LONGEST_SEGMENT = 4 * 1024 * 1024,
 };
 
@@ -31,8 +34,11 @@ static struct reduction reduction_of(struct plan *plan, size_t count)
         plan, count, at_most((size_t)team->size * team->tuning.thickest_slice, LONGEST_SEGMENT));
     size_t items = segment.end - segment.first, bytes = items * plan->call->in.items.layout.size;
     size_t owners = at_most(items, 1 + bytes / team->tuning.thinnest_slice);
+    bool is_pair_with_root = team->size == 2 && plan->call->signature.root >= 0;
 
-    return (struct reduction){plan, segment, team_finds_short(team, bytes) ? 1 : owners};
+    if (team_finds_short(team, bytes) || (is_pair_with_root && bytes > MOST_SLICED_BY_A_PAIR))
+        owners = 1;
+    return (struct reduction){plan, segment, owners};
 }
 
 /* ---- Slices ---- */
