@@ -1,7 +1,7 @@
 #include "coll/dispute.h"
 
 #include "p2p/matching/receive.h"
-#include "p2p/send.h"
+#include "p2p/moving/send.h"
 #include "progress/progress.h"
 
 #include <stdio.h>

@@ -6,7 +6,7 @@
 #include "coll/dispute.h"
 #include "coll/steps.h"
 #include "p2p/matching/receive.h"
-#include "p2p/send.h"
+#include "p2p/moving/send.h"
 #include "progress/wait.h"
 
 #include <stdlib.h>

@@ -3,7 +3,7 @@
 #include "coll/board.h"
 #include "lend/pool.h"
 #include "p2p/matching/prompt.h"
-#include "p2p/send.h"
+#include "p2p/moving/send.h"
 
 enum {
     /* Between these sizes, what goes to several ranks is copied once and lent to all of them. */

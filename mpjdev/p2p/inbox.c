@@ -2,9 +2,9 @@
  * makes no sense ends its link, since nothing after it can be trusted. */
 #include "lend/loan.h"
 #include "p2p/matching/receive.h"
+#include "p2p/moving/send.h"
+#include "p2p/moving/transfer.h"
 #include "p2p/peer.h"
-#include "p2p/send.h"
-#include "p2p/transfer.h"
 
 /* Staying with a link that has frames saves looking at the others after each one. */
 enum {

@@ -1,8 +1,8 @@
 /* Decides what goes next on a link: raw bytes that are owed, then control frames, then the
  * beginnings of messages in the order sent, then the bodies that were asked for. */
+#include "p2p/moving/send.h"
+#include "p2p/moving/transfer.h"
 #include "p2p/peer.h"
-#include "p2p/send.h"
-#include "p2p/transfer.h"
 
 #include <stdlib.h>
 

@@ -6,7 +6,7 @@
 #include "lend/loan.h"
 #include "p2p/matching/receive.h"
 #include "p2p/matching/unexpected.h"
-#include "p2p/send.h"
+#include "p2p/moving/send.h"
 #include "progress/wait.h"
 #include "settings/settings.h"
 

@@ -5,8 +5,8 @@
 
 #include "inspect/counters.h"
 #include "p2p/frames.h"
+#include "p2p/moving/route.h"
 #include "p2p/request.h"
-#include "p2p/route.h"
 
 #include <xdev.h>
 

@@ -3,7 +3,7 @@ engine_parts = {
   'bulk': files('../../xdev-shm/bulk.c'),
   'match': files('../../mpjdev/p2p/matching/match.c'),
   'pool': files('../../mpjdev/lend/pool.c'),
-  'route': files('../../mpjdev/p2p/route.c'),
+  'route': files('../../mpjdev/p2p/moving/route.c'),
   'settings': settings_sources,
 }
 foreach name, source : engine_parts

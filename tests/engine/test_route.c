@@ -1,5 +1,5 @@
 /* A receiver settles on the faster way for long bodies, and notices when that changes. */
-#include "p2p/route.h"
+#include "p2p/moving/route.h"
 
 #include <suite.h>
 #include <uv.h>

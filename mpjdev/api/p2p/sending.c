@@ -1,8 +1,8 @@
 /* The public calls that send. */
 #include "api/arguments.h"
 #include "lend/pool.h"
-#include "p2p/self.h"
-#include "p2p/send.h"
+#include "p2p/moving/self.h"
+#include "p2p/moving/send.h"
 #include "progress/wait.h"
 
 enum send_mode {

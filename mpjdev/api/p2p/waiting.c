@@ -1,7 +1,7 @@
 /* The public calls that end requests. */
 #include "api/arguments.h"
 #include "p2p/matching/receive.h"
-#include "p2p/send.h"
+#include "p2p/moving/send.h"
 #include "progress/wait.h"
 
 /* A century: far enough to be never, and near enough for the clock's range. */

@@ -3,7 +3,7 @@
 #include "lend/loan.h"
 #include "p2p/matching/target.h"
 #include "p2p/matching/unexpected.h"
-#include "p2p/transfer.h"
+#include "p2p/moving/transfer.h"
 
 struct match_queue posted = MATCH_QUEUE_INIT(posted);
 static struct list reserved = LIST_INIT(reserved);

@@ -1,8 +1,8 @@
 #include "p2p/matching/unexpected.h"
 
 #include "lend/loan.h"
-#include "p2p/send.h"
-#include "p2p/transfer.h"
+#include "p2p/moving/send.h"
+#include "p2p/moving/transfer.h"
 #include "progress/progress.h"
 #include "settings/settings.h"
 

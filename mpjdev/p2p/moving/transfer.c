@@ -1,8 +1,8 @@
-#include "p2p/transfer.h"
+#include "p2p/moving/transfer.h"
 
 #include "boot/devices.h"
 #include "p2p/matching/receive.h"
-#include "p2p/send.h"
+#include "p2p/moving/send.h"
 #include "settings/settings.h"
 
 #include <stdlib.h>

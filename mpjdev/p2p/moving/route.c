@@ -1,4 +1,4 @@
-#include "p2p/route.h"
+#include "p2p/moving/route.h"
 
 #include <uv.h>
 

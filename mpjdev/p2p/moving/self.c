@@ -1,7 +1,7 @@
-#include "p2p/self.h"
+#include "p2p/moving/self.h"
 
 #include "p2p/matching/receive.h"
-#include "p2p/send.h"
+#include "p2p/moving/send.h"
 
 static bool keep_for_later(struct peer *self, struct match_key key, const struct outgoing *message)
 {

@@ -1,8 +1,8 @@
-#include "p2p/send.h"
+#include "p2p/moving/send.h"
 
 #include "boot/devices.h"
 #include "lend/loan.h"
-#include "p2p/transfer.h"
+#include "p2p/moving/transfer.h"
 #include "settings/settings.h"
 
 static bool offers_its_memory(const struct mpjdev_request *request)
