@@ -1,51 +1,44 @@
 /* A receiver settles on the faster way for long bodies, and notices when that changes. */
 #include "p2p/moving/route.h"
 
+#include <stdbool.h>
 #include <suite.h>
-#include <uv.h>
 
 enum {
     SIZE = 1000,
-    ROUNDS = 640
+    TRANSFERS = 2000
 };
 
-/* Gives how many of the transfers went in pieces. Their times are made up, in seconds. */
-static int run(struct route *route, double direct, double pieces)
+static struct route route;
+static uint64_t now;
+
+/* Gives how many of the transfers went in pieces. Every so many is followed by a long pause. */
+static int run(uint64_t direct_ns, uint64_t pieces_ns, int pause_after)
 {
-    const struct mpjdev_request receive = {.message.size = SIZE};
     int in_pieces = 0;
 
-    for (int i = 0; i < ROUNDS; i++) {
-        enum way way = route_choose(route, &receive);
+    for (int i = 1; i <= TRANSFERS; i++) {
+        bool is_in_pieces = route_choose(&route, SIZE, now) == WAY_PIECES;
 
-        in_pieces += way == WAY_PIECES;
-        route->start_ns -= (uint64_t)((way == WAY_PIECES ? pieces : direct) * 1e9);
-        route_note_arrival(route);
+        in_pieces += is_in_pieces;
+        now += (is_in_pieces ? pieces_ns : direct_ns) + (i % pause_after ? 0 : 1000000);
     }
     return in_pieces;
 }
 
 TEST(the_faster_way_is_taken_nine_times_in_ten_whichever_it_becomes)
 {
-    struct route route = {0};
-
-    ck_assert_int_lt(run(&route, 1, 2), ROUNDS / 10);
-    ck_assert_int_gt(run(&route, 4, 2), ROUNDS * 9 / 10);
-    ck_assert_int_lt(run(&route, 1, 2), ROUNDS / 10);
+    ck_assert_int_lt(run(100, 200, TRANSFERS), TRANSFERS / 10);
+    ck_assert_int_gt(run(400, 200, TRANSFERS), TRANSFERS * 9 / 10);
+    ck_assert_int_lt(run(100, 200, TRANSFERS), TRANSFERS / 10);
 }
 
-TEST(a_tie_goes_to_the_direct_copy)
+TEST(pauses_in_the_program_do_not_mislead_it)
 {
-    ck_assert_int_lt(run(&(struct route){0}, 1, 0.9), ROUNDS / 10);
+    ck_assert_int_lt(run(100, 200, 7), TRANSFERS / 10);
 }
 
-TEST(transfers_behind_the_timed_one_go_its_way)
+TEST(the_first_transfer_is_direct)
 {
-    const struct mpjdev_request first = {0}, second = {0};
-    struct route route = {.ns_per_byte = {[WAY_DIRECT] = 2, [WAY_PIECES] = 1}};
-
-    ck_assert_int_eq(route_choose(&route, &first), WAY_PIECES);
-    for (int i = 0; i < ROUNDS; i++)
-        ck_assert_int_eq(route_choose(&route, &second), WAY_PIECES);
-    ck_assert_ptr_eq(route.timed, &first);
+    ck_assert_int_eq(route_choose(&route, SIZE, 1), WAY_DIRECT);
 }

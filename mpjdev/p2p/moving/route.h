@@ -1,12 +1,14 @@
 /* Chooses between the two ways of a long body on one host: a direct copy, or pieces.
  *
- * Either can be twice as fast as the other. That depends on how far apart the cores are, on what
- * else they do, and on whose cache the data was last in, none of which is known. So a receiver
- * times its transfers, takes the faster way, and tries the other now and then. */
+ * Either can be twice as fast as the other. That depends on how far apart the cores are, and on
+ * whose cache the data was last in, and part of the cost falls on the program when it next touches
+ * its arrays. So a receiver times the program from one transfer to the next, takes the faster way,
+ * and tries the other now and then. Where other work drowns the difference, it hardly matters. */
 #ifndef MPJDEV_ROUTE_H
 #define MPJDEV_ROUTE_H
 
-#include "p2p/request.h"
+#include <stddef.h>
+#include <stdint.h>
 
 enum way {
     WAY_DIRECT,
@@ -14,17 +16,15 @@ enum way {
 };
 
 struct route {
-    float ns_per_byte[2];               /* by way; 0 until it has been tried */
-    enum way way;                       /* of the latest transfer */
-    unsigned transfers;                 /* that were timed */
-    const struct mpjdev_request *timed; /* one at a time, since later ones wait for it; or NULL */
+    float ns_per_byte[2]; /* by way; 0 until it has been tried */
+    unsigned transfers;
+    /* Of the latest. */
+    enum way way;
+    size_t size;
     uint64_t start_ns;
 };
 
-/* For a receive that is about to ask for a body which could go either way. */
-enum way route_choose(struct route *route, const struct mpjdev_request *receive);
-
-/* When the timed one has all of its body. */
-void route_note_arrival(struct route *route);
+/* For a body that could go either way, while no other is being received from that peer. */
+enum way route_choose(struct route *route, size_t size, uint64_t now_ns);
 
 #endif

@@ -109,8 +109,6 @@ static void note_arrived(struct mpjdev_request *receive, size_t size)
         return;
     if (receive->peer->arriving == receive)
         receive->peer->arriving = NULL;
-    if (receive->peer->route.timed == receive)
-        route_note_arrival(&receive->peer->route);
     receive_end(receive);
 }
 
@@ -174,6 +172,15 @@ static bool can_copy_directly(const struct mpjdev_request *receive, uint64_t rem
            link->transport->copy(link, XDEV_FROM_PEER, NULL, 0, 0);
 }
 
+/* Bodies that are asked for together go the same way, and are timed as one. */
+static enum way way_from(struct peer *peer, size_t size)
+{
+    if (list_is_empty(&peer->parked) && list_is_empty(&peer->transfers))
+        return route_choose(&peer->route, size, uv_hrtime());
+    peer->route.size += size;
+    return peer->route.way;
+}
+
 /* How much of the body the receiver reads itself, while the sender writes the rest. Halving the
  * work takes a sender that has a core, and nothing of ours to read. */
 static size_t receivers_part(const struct mpjdev_request *receive, uint64_t remote_body)
@@ -186,7 +193,7 @@ static size_t receivers_part(const struct mpjdev_request *receive, uint64_t remo
         return size;
     if (devices.is_crowded || peers.announced)
         return size > LONGEST_CACHED ? size : 0;
-    if (route_choose(&receive->peer->route, receive) == WAY_PIECES)
+    if (way_from(receive->peer, size) == WAY_PIECES)
         return 0;
     return others_may_write_here() ? size / 2 / PAGE * PAGE : size;
 }
