@@ -4,6 +4,11 @@
  * Invariant: data only flows upwards, so no rank waits for a higher one, and calls overlap. */
 #include "coll/plan/operand.h"
 
+enum {
+    SEGMENT =
+        128 * 1024 /* over a network too, since a rank folds one while the next is on its way */
+};
+
 static struct operand read_only(struct operand operand)
 {
     operand.is_scratch = false;
@@ -32,8 +37,7 @@ void plan_scan(struct plan *plan)
 {
     const struct call *call = plan->call;
     long rank = plan->team->rank, size = plan->team->size;
-    struct stretch segment =
-        operand_segment(plan, call->in.count, 2 * plan->team->tuning.thickest_slice);
+    struct stretch segment = operand_segment(plan, call->in.count, SEGMENT);
     struct operand total = read_only(operand_from(plan, &call->in.items, segment)), prefix = total;
     struct operand out = {call->out.items, 0, false};
     bool is_inclusive = call->signature.kind == CALL_SCAN, has_prefix = is_inclusive;

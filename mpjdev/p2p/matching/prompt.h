@@ -21,12 +21,15 @@ ALWAYS_INLINE bool is_first_in_line(const struct peer *peer)
 
 ALWAYS_INLINE bool await_frame(struct xdev_link *link, struct xdev_frame *frame, bool waits)
 {
-    for (int looks = waits && progress.spins ? PROMPT_LOOKS : 1; looks; looks--) {
-        if (link->transport->peek(link, frame, waits ? progress_look() : XDEV_GLANCE) == XDEV_FRAME)
-            return true;
+    int looks = waits && progress.spins ? PROMPT_LOOKS : 1;
+
+    while (link->transport->peek(link, frame, waits ? progress_look() : XDEV_GLANCE) !=
+           XDEV_FRAME) {
+        if (!--looks)
+            return false;
         wait_relax();
     }
-    return false;
+    return true;
 }
 
 /* Gives the message that `wanted` takes next, if it is short and shows on the link at once or, with
