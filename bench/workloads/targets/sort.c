@@ -3,6 +3,8 @@
 #include "payload.h"
 #include "workload.h"
 
+#include <string.h>
+
 enum {
     SAMPLES = 100 /* that each rank takes of its keys */
 };
@@ -12,16 +14,31 @@ struct keys {
     size_t count;
 };
 
-static int compare(const void *left, const void *right)
+static void merge(const int64_t *from, size_t middle, size_t count, int64_t *to)
 {
-    int64_t a = *(const int64_t *)left, b = *(const int64_t *)right;
+    for (size_t i = 0, left = 0, right = middle; i < count; i++)
+        to[i] = right == count || (left < middle && from[left] <= from[right]) ? from[left++]
+                                                                               : from[right++];
+}
 
-    return (a > b) - (a < b);
+/* Not qsort, whose speed depends on what an MPI has sorted as it started: on Zen 5 it is up to twice
+ * as fast once it has been given a second comparison function. */
+static void sort_with(int64_t *keys, int64_t *spare, size_t count)
+{
+    if (count < 2)
+        return;
+    sort_with(keys, spare, count / 2);
+    sort_with(keys + count / 2, spare, count - count / 2);
+    merge(keys, count / 2, count, spare);
+    memcpy(keys, spare, count * sizeof *keys);
 }
 
 static void sort(struct keys keys)
 {
-    qsort(keys.at, keys.count, sizeof *keys.at, compare);
+    int64_t *spare = new_array(keys.count * sizeof *spare);
+
+    sort_with(keys.at, spare, keys.count);
+    free(spare);
 }
 
 /* Squares crowd towards zero, so ranges of equal width would not share them out evenly. */
