@@ -12,6 +12,7 @@
 #include "p2p/matching/receive.h"
 #include "p2p/peer.h"
 #include "progress/helper.h"
+#include "progress/home.h"
 #include "progress/progress.h"
 #include "settings/settings.h"
 
@@ -79,6 +80,15 @@ static int first_port(void)
     return settings.last_port < IPPORT_RESERVED ? (int)settings.last_port : IPPORT_RESERVED;
 }
 
+static int index_on_host(void)
+{
+    int index = 0;
+
+    for (int rank = 0; rank < pmi.rank; rank++)
+        index += placement_host(rank) == placement_host(pmi.rank);
+    return index;
+}
+
 static int start_engine(void)
 {
     int cores = host_usable_cores(pmi.launcher);
@@ -109,6 +119,8 @@ static int start_engine(void)
         (pmi.is_mpjexec && ((result = trace_start()) || (result = report_start(&pmi)))) ||
         (result = helper_start()))
         stop_engine();
+    else
+        home_choose(index_on_host(), pmi.ranks_on_host, devices.is_packed);
     return result;
 }
 

@@ -10,7 +10,6 @@
 enum {
     FEWEST_RANKS = 3, /* two are served better by messages, which answer in the question's lines */
     LINGERING_LOOKS = 256, /* about two context switches; eight ranks gain no more beyond it */
-    ROUNDS_PER_MOVE = 64,
     SIDE_BYTES = XDEV_BOARD_BYTES / 2,
 };
 
@@ -96,42 +95,6 @@ static long core_at(int rank, size_t round)
     return atomic_load_explicit(&side_at(rank, round)->core, memory_order_relaxed);
 }
 
-static int ranks_on(long core)
-{
-    int count = 0;
-
-    for (int rank = 0; rank < peers.size; rank++)
-        count += core_at(rank, rounds) == core;
-    return count;
-}
-
-/* Within its affinity, which it keeps. */
-static void move_to(long core)
-{
-    cpu_set_t allowed, only;
-
-    if (sched_getaffinity(0, sizeof allowed, &allowed) || !CPU_ISSET((size_t)core, &allowed))
-        return;
-    CPU_ZERO(&only);
-    CPU_SET((size_t)core, &only);
-    if (!sched_setaffinity(0, sizeof only, &only))
-        sched_setaffinity(0, sizeof allowed, &allowed);
-}
-
-/* A round lasts until the fullest core has run all its ranks, and the kernel is slow
- * to even out threads that only yield. So the ranks do it, each in a round of its own. */
-static void even_out(void)
-{
-    int here = ranks_on(core_at(peers.rank, rounds));
-
-    for (int rank = 0; rank < peers.size; rank++) {
-        if (ranks_on(core_at(rank, rounds)) + 1 < here) {
-            move_to(core_at(rank, rounds));
-            return;
-        }
-    }
-}
-
 /* Watches for the others' posts for a moment, unless one that is missing last ran on this core.
  * Otherwise, giving the core up would only bring on a rank that must wait as well. */
 static void linger(const struct schedule *schedule)
@@ -155,8 +118,6 @@ int board_post(struct schedule *schedule, const struct step *step, bool may_spin
     if (UNLIKELY(ranks_met < peers.size - 1))
         return meet_everyone();
 
-    if (may_spin && rounds % ROUNDS_PER_MOVE == (size_t)peers.rank + 1)
-        even_out();
     rounds++;
 
     struct side_of_board *own = side_of(peers.rank);

@@ -4,6 +4,7 @@
 
 #include "coll/schedule.h"
 #include "p2p/matching/unexpected.h"
+#include "progress/home.h"
 #include "settings/settings.h"
 
 #include <limits.h>
@@ -69,10 +70,15 @@ static void fall_asleep(int timeout_ms)
  * are taken up. */
 static void yield(void)
 {
-    uint64_t before = progress.may_spin ? uv_hrtime() : 0;
+    bool is_timed = progress.may_spin || home_is_elsewhere();
+    uint64_t before = is_timed ? uv_hrtime() : 0;
 
     sched_yield();
-    progress.spins = progress.may_spin && uv_hrtime() - before < YIELD_TO_ANOTHER_NS;
+
+    bool was_taken_up = is_timed && uv_hrtime() - before >= YIELD_TO_ANOTHER_NS;
+    progress.spins = progress.may_spin && !was_taken_up;
+    if (was_taken_up && home_is_elsewhere())
+        home_return();
 }
 
 /* A caller that looks again and again may be spinning, or may compute between its looks. Whoever

@@ -1,7 +1,6 @@
 /* A barrier holds every rank, and collectives keep apart from other traffic. */
 #include "traffic.h"
 
-#include <sched.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -97,26 +96,4 @@ JOB_TEST(a_reduction_that_awaits_its_application_holds_up_no_later_collective, 3
     ASSERT_OK(mpjdev_wait(&reduction, NULL));
     ASSERT_EQUAL(last, size - 1);
     mpjdev_op_free(op);
-}
-
-/* All but one start on the same core, from which ranks move away. */
-JOB_TEST(barriers_leave_the_affinity_as_it_was, 5)
-{
-    cpu_set_t before, after, start;
-    size_t first = CPU_SETSIZE, last = 0;
-
-    ck_assert_int_eq(sched_getaffinity(0, sizeof before, &before), 0);
-    for (size_t core = 0; core < CPU_SETSIZE; core++) {
-        first = CPU_ISSET(core, &before) && core < first ? core : first;
-        last = CPU_ISSET(core, &before) ? core : last;
-    }
-    CPU_ZERO(&start);
-    CPU_SET(rank ? first : last, &start);
-    ASSERT_OK(mpjdev_barrier(WORLD));
-    ck_assert_int_eq(sched_setaffinity(0, sizeof start, &start), 0);
-    ck_assert_int_eq(sched_setaffinity(0, sizeof before, &before), 0);
-    for (int i = 0; i < 200; i++)
-        ASSERT_OK(mpjdev_barrier(WORLD));
-    ck_assert_int_eq(sched_getaffinity(0, sizeof after, &after), 0);
-    ck_assert(CPU_EQUAL(&before, &after));
 }

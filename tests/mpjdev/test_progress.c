@@ -44,6 +44,21 @@ static void keep_to_one_core(void)
     ck_assert_int_eq(sched_setaffinity(0, sizeof cores, &cores), 0);
 }
 
+/* All start on one core, which is not the home of some. */
+JOB_TEST(ranks_that_go_home_keep_their_affinity, 6)
+{
+    cpu_set_t before, after;
+
+    ck_assert_int_eq(sched_getaffinity(0, sizeof before, &before), 0);
+    keep_to_one_core();
+    ASSERT_OK(mpjdev_barrier(WORLD));
+    ck_assert_int_eq(sched_setaffinity(0, sizeof before, &before), 0);
+    for (int round = 0; round < 200; round++)
+        ASSERT_OK(mpjdev_barrier(WORLD));
+    ck_assert_int_eq(sched_getaffinity(0, sizeof after, &after), 0);
+    ck_assert(CPU_EQUAL(&before, &after));
+}
+
 JOB_TEST(many_ranks_get_on_with_one_core, 24, .own_init = true)
 {
     keep_to_one_core();
