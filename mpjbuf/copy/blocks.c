@@ -54,14 +54,15 @@
         .list = {gather_##name##_list, scatter_##name##_list},          \
     };
 
-#define AS_PORTABLE(name, ...) DEFINE_KERNELS(, name, __VA_ARGS__, false)
+#define AS_PORTABLE(name, ...) DEFINE_KERNELS(, name, __VA_ARGS__, 0)
 PORTABLE_KINDS(AS_PORTABLE)
 
 #ifdef __x86_64__
-#define AS_AVX2(name, ...) DEFINE_KERNELS(AVX2, name, __VA_ARGS__, true)
+#define AS_AVX2(name, ...) DEFINE_KERNELS(AVX2, name, __VA_ARGS__, sizeof(vector))
 AVX2_KINDS(AS_AVX2)
+DEFINE_KERNELS(AVX512, avx512_long, MOVE_VECTORS, 0, 0, sizeof(wide_vector))
 
-static const struct block_kernels *avx2_kernels_for(size_t size)
+static const struct block_kernels *vector_kernels_for(size_t size)
 {
     if (size <= 48)
         return size <= 40 ? &avx2_up_to_40 : &avx2_up_to_48;
@@ -69,7 +70,9 @@ static const struct block_kernels *avx2_kernels_for(size_t size)
         return size <= 64 ? &avx2_up_to_64 : &avx2_up_to_96;
     if (size <= 128)
         return &avx2_up_to_128;
-    return size <= LONGEST_BY_VECTORS ? &avx2_long : &any_size;
+    if (size > LONGEST_BY_VECTORS)
+        return &any_size;
+    return copy_has_avx512() ? &avx512_long : &avx2_long;
 }
 #endif
 
@@ -99,7 +102,7 @@ const struct block_kernels *mpjb_kernels_for_block(struct copy_block block)
         return block.size <= 24 ? &up_to_24 : &up_to_32;
 #ifdef __x86_64__
     if (copy_has_avx2())
-        return avx2_kernels_for(block.size);
+        return vector_kernels_for(block.size);
 #endif
     if (block.size <= 128)
         return block.size <= 64 ? &up_to_64 : &up_to_128;

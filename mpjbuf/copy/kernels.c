@@ -2,13 +2,13 @@
 #include "copy/kernels.h"
 #include "copy/processor.h"
 
-bool mpjb_copy_portable_only;
+enum copy_level mpjb_copy_highest_level = COPY_AVX512;
 
 static plane_kernel *for_short_blocks(const struct copy_plane *plane, enum copy_direction direction)
 {
     plane_kernel *kernel = mpjb_kernel_transposing(plane, direction);
 
-    if (kernel)
+    if (kernel || (kernel = mpjb_kernel_permuting(plane, direction)))
         return kernel;
     return direction == COPY_GATHER ? mpjb_kernel_shuffling(plane) : mpjb_kernel_spreading(plane);
 }

@@ -38,6 +38,7 @@ const struct block_kernels *mpjb_kernels_for_block(struct copy_block block);
 /* For blocks of up to 16 bytes that keep their byte order. Each gives NULL unless it suits. */
 plane_kernel *mpjb_kernel_transposing(const struct copy_plane *plane,
                                       enum copy_direction direction);
+plane_kernel *mpjb_kernel_permuting(const struct copy_plane *plane, enum copy_direction direction);
 plane_kernel *mpjb_kernel_shuffling(const struct copy_plane *plane);
 plane_kernel *mpjb_kernel_spreading(const struct copy_plane *plane);
 

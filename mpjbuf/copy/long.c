@@ -1,6 +1,6 @@
 /* Copies one long run of bytes. From about 2 KiB the C library uses `rep movsb`, which on AMD Zen 3
  * fetches another core's lines at half the speed of a vector loop, and at some distances between
- * the two sides is over ten times slower. */
+ * the two sides is over ten times slower. On Zen 5 it is the fastest way between cores. */
 #include "copy/moves.h"
 
 #include <mpjbuf_ext.h>
@@ -20,9 +20,20 @@ static bool suits_vectors(size_t size)
     return size >= SHORTEST && size <= LONGEST_BY_VECTORS && copy_has_avx2();
 }
 
+/* Zen 4 has AVX-512, but is of Zen 3's family. */
+static bool strings_cross_quickly(void)
+{
+    return copy_has_avx512() && !__builtin_cpu_is("amdfam19h");
+}
+
 AVX2 static void copy_by_vectors(void *to, const void *from, size_t size)
 {
-    move_vectors(to, from, size);
+    move_vectors(sizeof(vector), to, from, size);
+}
+
+AVX512 static void copy_by_wide_vectors(void *to, const void *from, size_t size)
+{
+    move_vectors(sizeof(wide_vector), to, from, size);
 }
 
 /* Into the outer caches, which can have more misses under way. */
@@ -36,15 +47,15 @@ AVX2 static void copy_fetching_ahead(unsigned char *to, const unsigned char *fro
 {
     for (size_t i = 0; i < LOOKAHEAD && i < size; i += CACHE_LINE)
         fetch_ahead(from + i);
-    move_fixed(true, to, from, STEP);
+    move_fixed(sizeof(vector), to, from, STEP);
     for (size_t done = STEP - (uintptr_t)to % sizeof(vector); done < size - STEP; done += STEP) {
         if (done + LOOKAHEAD < size) {
             fetch_ahead(from + done + LOOKAHEAD - CACHE_LINE);
             fetch_ahead(from + done + LOOKAHEAD);
         }
-        move_fixed(true, to + done, from + done, STEP);
+        move_fixed(sizeof(vector), to + done, from + done, STEP);
     }
-    move_fixed(true, to + size - STEP, from + size - STEP, STEP);
+    move_fixed(sizeof(vector), to + size - STEP, from + size - STEP, STEP);
 }
 #endif
 
@@ -52,7 +63,7 @@ void mpjbuf_copy_long(void *to, const void *from, size_t size)
 {
 #ifdef __x86_64__
     if (suits_vectors(size) && size < OUTER_CACHE) {
-        copy_by_vectors(to, from, size);
+        (copy_has_avx512() ? copy_by_wide_vectors : copy_by_vectors)(to, from, size);
         return;
     }
 #endif
@@ -62,7 +73,7 @@ void mpjbuf_copy_long(void *to, const void *from, size_t size)
 void mpjbuf_copy_long_across(void *to, const void *from, size_t size)
 {
 #ifdef __x86_64__
-    if (suits_vectors(size)) {
+    if (suits_vectors(size) && !strings_cross_quickly()) {
         copy_fetching_ahead(to, from, size);
         return;
     }

@@ -30,40 +30,46 @@ struct method {
     enum move move;
     size_t head;
     size_t tail;
-    bool avx2;
+    size_t width; /* of the widest vector that it may use, or 0 to leave that to the compiler */
 };
 
 typedef unsigned char vector __attribute__((vector_size(32), aligned(1), may_alias));
+typedef unsigned char wide_vector __attribute__((vector_size(64), aligned(1), may_alias));
 
 /* Left to itself, GCC splits a short memcpy into 16-byte moves even for AVX2. */
-SPECIALISED void move_fixed(bool avx2, unsigned char *to, const unsigned char *from, size_t size)
+SPECIALISED void move_fixed(size_t width, unsigned char *to, const unsigned char *from, size_t size)
 {
-    if (!avx2 || size < sizeof(vector)) {
+    if (!width || size < width) {
         memcpy(to, from, size);
         return;
     }
 #pragma GCC unroll 4
-    for (size_t at = 0; at < size; at += sizeof(vector))
-        *(vector *)(to + at) = *(const vector *)(from + at);
+    for (size_t at = 0; at < size; at += width) {
+        if (width == sizeof(vector))
+            *(vector *)(to + at) = *(const vector *)(from + at);
+        else
+            *(wide_vector *)(to + at) = *(const wide_vector *)(from + at);
+    }
 }
 
-/* For more than four vectors. The first and last overlap their neighbours, so that the stores
+/* For more than two vectors. The first and last overlap their neighbours, so that the stores
  * between them are aligned. */
-SPECIALISED void move_vectors(unsigned char *to, const unsigned char *from, size_t size)
+SPECIALISED void move_vectors(size_t width, unsigned char *to, const unsigned char *from,
+                              size_t size)
 {
-    size_t last = size - sizeof(vector);
-    size_t at = sizeof(vector) - (uintptr_t)to % sizeof(vector);
+    size_t last = size - width;
+    size_t at = width - (uintptr_t)to % width;
 
-    move_fixed(true, to, from, sizeof(vector));
-    for (; at + 3 * sizeof(vector) < last; at += 4 * sizeof(vector))
-        move_fixed(true, to + at, from + at, 4 * sizeof(vector));
-    if (at + sizeof(vector) < last) {
-        move_fixed(true, to + at, from + at, 2 * sizeof(vector));
-        at += 2 * sizeof(vector);
+    move_fixed(width, to, from, width);
+    for (; at + 3 * width < last; at += 4 * width)
+        move_fixed(width, to + at, from + at, 4 * width);
+    if (at + width < last) {
+        move_fixed(width, to + at, from + at, 2 * width);
+        at += 2 * width;
     }
     if (at < last)
-        move_fixed(true, to + at, from + at, sizeof(vector));
-    move_fixed(true, to + last, from + last, sizeof(vector));
+        move_fixed(width, to + at, from + at, width);
+    move_fixed(width, to + last, from + last, width);
 }
 
 SPECIALISED void move_reversed(unsigned char *to, const unsigned char *from, size_t width)
@@ -98,17 +104,17 @@ SPECIALISED void move_block(struct method method, struct copy_block block, unsig
 
     switch (method.move) {
     case MOVE_EXACT:
-        move_fixed(method.avx2, to, from, method.head);
+        move_fixed(method.width, to, from, method.head);
         break;
     case MOVE_ENDS:
-        move_fixed(method.avx2, to, from, method.head);
-        move_fixed(method.avx2, to + tail_at, from + tail_at, method.tail);
+        move_fixed(method.width, to, from, method.head);
+        move_fixed(method.width, to + tail_at, from + tail_at, method.tail);
         break;
     case MOVE_NUMBER:
         move_reversed(to, from, method.head);
         break;
     case MOVE_VECTORS:
-        move_vectors(to, from, block.size);
+        move_vectors(method.width, to, from, block.size);
         break;
     case MOVE_MEMCPY:
         memcpy(to, from, block.size);

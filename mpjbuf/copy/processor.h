@@ -11,17 +11,31 @@ enum {
     CACHE_LINE = 64
 };
 
-/* Set only by tests, to reach the kernels that other processors run. */
-extern __attribute__((visibility("hidden"))) bool mpjb_copy_portable_only;
+enum copy_level {
+    COPY_PORTABLE,
+    COPY_AVX2,
+    COPY_AVX512,
+    COPY_LEVELS
+};
+
+/* Lowered only by tests, to reach the kernels that other processors run. */
+extern __attribute__((visibility("hidden"))) enum copy_level mpjb_copy_highest_level;
 
 #ifdef __x86_64__
 #include <immintrin.h>
 
 #define AVX2 __attribute__((target("avx2")))
+#define AVX512 __attribute__((target("avx512bw,avx512vbmi,avx512vbmi2,bmi2")))
 
 static inline bool copy_has_avx2(void)
 {
-    return __builtin_cpu_supports("avx2") && !mpjb_copy_portable_only;
+    return __builtin_cpu_supports("avx2") && mpjb_copy_highest_level >= COPY_AVX2;
+}
+
+/* VBMI2 comes with all the rest, and rules out the early processors that slow down for AVX-512. */
+static inline bool copy_has_avx512(void)
+{
+    return __builtin_cpu_supports("avx512vbmi2") && mpjb_copy_highest_level >= COPY_AVX512;
 }
 
 /* The shuffle that changes nothing, from which others are worked out. */

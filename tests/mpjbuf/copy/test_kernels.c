@@ -9,7 +9,6 @@
 enum {
     ROOM = 1 << 20, /* a multiple of any page size */
     MARGIN = 64,    /* checked on the side that has no guard page */
-    LEVELS = 2,
     GAPS = 256,
     GAP_ROUNDS = 5000
 };
@@ -31,7 +30,7 @@ static ptrdiff_t either_sign(size_t size)
 
 static void start(int level)
 {
-    mpjb_copy_portable_only = level == 0;
+    mpjb_copy_highest_level = (enum copy_level)level;
     seed = (uint64_t)level;
     array_room = guarded_room(ROOM);
     packed_room = guarded_room(ROOM);
@@ -148,7 +147,7 @@ static struct copy_block any_block(void)
     return (struct copy_block){width * (between(0, 1) ? 1 : between(1, 20)), width};
 }
 
-LOOP_TEST(blocks_of_every_size_move_and_leave_the_gaps_alone, LEVELS)
+LOOP_TEST(blocks_of_every_size_move_and_leave_the_gaps_alone, COPY_LEVELS)
 {
     start(_i);
     for (size_t size = 1; size <= 600; size++)
@@ -162,7 +161,7 @@ LOOP_TEST(blocks_of_every_size_move_and_leave_the_gaps_alone, LEVELS)
                     (struct copy_loop){1, 0});
 }
 
-LOOP_TEST(short_blocks_move_at_every_small_stride, LEVELS)
+LOOP_TEST(short_blocks_move_at_every_small_stride, COPY_LEVELS)
 {
     start(_i);
     for (size_t size = 1; size <= 17; size++)
@@ -174,7 +173,7 @@ LOOP_TEST(short_blocks_move_at_every_small_stride, LEVELS)
             }
 }
 
-LOOP_TEST(transposes_move_whole_and_the_last_of_overlapping_blocks_wins, LEVELS)
+LOOP_TEST(transposes_move_whole_and_the_last_of_overlapping_blocks_wins, COPY_LEVELS)
 {
     start(_i);
     for (int round = 0; round < 500; round++) {
@@ -189,7 +188,7 @@ LOOP_TEST(transposes_move_whole_and_the_last_of_overlapping_blocks_wins, LEVELS)
     }
 }
 
-LOOP_TEST(any_plane_moves_in_either_byte_order, LEVELS)
+LOOP_TEST(any_plane_moves_in_either_byte_order, COPY_LEVELS)
 {
     start(_i);
     for (int round = 0; round < 1500; round++) {
@@ -210,7 +209,7 @@ static void *count_in_the_gaps(void *array)
     return NULL;
 }
 
-LOOP_TEST(another_thread_may_own_the_gaps, LEVELS)
+LOOP_TEST(another_thread_may_own_the_gaps, COPY_LEVELS)
 {
     struct copy_plane plane = {{1, 0}, {GAPS, 2}, {1, 0}};
     pthread_t owner;
@@ -225,7 +224,7 @@ LOOP_TEST(another_thread_may_own_the_gaps, LEVELS)
         ck_assert_uint_eq(array_room[2 * i + 1], GAP_ROUNDS % 256);
 }
 
-LOOP_TEST(lists_move_in_order_with_indexes_of_either_width, LEVELS)
+LOOP_TEST(lists_move_in_order_with_indexes_of_either_width, COPY_LEVELS)
 {
     uint32_t narrow[40];
     uint64_t wide[40];
@@ -251,7 +250,7 @@ LOOP_TEST(lists_move_in_order_with_indexes_of_either_width, LEVELS)
     }
 }
 
-LOOP_TEST(one_bad_index_is_found_wherever_it_stands, LEVELS)
+LOOP_TEST(one_bad_index_is_found_wherever_it_stands, COPY_LEVELS)
 {
     struct copy_block element = {4, 0};
     struct copy_list list;
@@ -273,7 +272,7 @@ LOOP_TEST(one_bad_index_is_found_wherever_it_stands, LEVELS)
     }
 }
 
-LOOP_TEST(swapping_twice_restores_the_bytes_even_in_place, LEVELS)
+LOOP_TEST(swapping_twice_restores_the_bytes_even_in_place, COPY_LEVELS)
 {
     start(_i);
     for (size_t width = 1; width <= 8; width *= 2)
