@@ -155,5 +155,5 @@ LOOP_TEST(a_queue_matched_in_order_builds_no_table, 2)
     for (int tag = 0; tag < DEEPEST; tag++)
         search((struct match_key){1, 0, tag}, true);
     ck_assert_uint_eq(depth, 0);
-    ck_assert_ptr_null(queue.slots);
+    ck_assert_ptr_null(queue.buckets);
 }

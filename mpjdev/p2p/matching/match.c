@@ -1,16 +1,13 @@
 #include "p2p/matching/match.h"
 
+#include "hints.h"
+
 #include <stdlib.h>
 
 enum {
     SHORT_WALK = 16, /* passing so few entries costs less than hashing one */
-    FIRST_SLOT_COUNT = 64,
-};
-
-/* Open addressing with linear probing, at most half full. */
-struct match_slot {
-    struct match_key key;
-    struct match_node *oldest; /* NULL in a free slot */
+    FIRST_BUCKET_COUNT = 64,
+    TAGS_IN_A_RUN = 64,
 };
 
 static struct match_key seen_in(size_t view, struct match_key key)
@@ -30,14 +27,22 @@ static size_t view_of(struct match_key key)
 
 /* ---- The table ---- */
 
-static size_t home_of(const struct match_queue *queue, struct match_key key)
+/* Programs count their tags up or down, so a run of tags has neighbouring buckets, which keeps a
+ * large table from missing the cache. */
+static struct match_node **bucket_of(const struct match_queue *queue, struct match_key key)
 {
     const uint64_t golden = 0x9e3779b97f4a7c15;
+    uint32_t tag = (uint32_t)key.tag;
     uint64_t hash =
-        key.context * golden + ((uint64_t)(uint32_t)key.source << 32 | (uint32_t)key.tag);
+        key.context * golden + ((uint64_t)(uint32_t)key.source << 32 | tag / TAGS_IN_A_RUN);
 
     hash = (hash ^ hash >> 29) * golden;
-    return hash >> (64 - __builtin_ctzll(queue->slot_count));
+    return &queue->buckets[((hash >> 32) + tag % TAGS_IN_A_RUN) & (queue->bucket_count - 1)];
+}
+
+static struct match_key key_of(const struct match_node *node)
+{
+    return seen_in(node->view, node->entry->key);
 }
 
 static bool same_key(struct match_key a, struct match_key b)
@@ -45,55 +50,47 @@ static bool same_key(struct match_key a, struct match_key b)
     return a.context == b.context && a.source == b.source && a.tag == b.tag;
 }
 
-/* The key's slot, or the free one where it would go. */
-static struct match_slot *slot_of(const struct match_queue *queue, struct match_key key)
+/* The pointer to the key's oldest node; or the null one that ends its bucket. */
+ALWAYS_INLINE struct match_node **place_of(const struct match_queue *queue, struct match_key key)
 {
-    size_t i = home_of(queue, key);
+    struct match_node **place = bucket_of(queue, key);
 
-    while (queue->slots[i].oldest && !same_key(queue->slots[i].key, key))
-        i = (i + 1) & (queue->slot_count - 1);
-    return &queue->slots[i];
+    while (*place && !same_key(key_of(*place), key))
+        place = &(*place)->next_key;
+    return place;
 }
 
+/* At most a quarter of the buckets are in use, since passing a key costs two cache misses. */
 static bool make_room_for_a_key(struct match_queue *queue)
 {
-    struct match_slot *old = queue->slots;
-    size_t old_count = queue->slot_count, count = old ? 2 * old_count : FIRST_SLOT_COUNT;
+    struct match_node **old = queue->buckets;
+    size_t old_count = queue->bucket_count, count = old ? 2 * old_count : FIRST_BUCKET_COUNT;
 
-    if (2 * queue->key_count < old_count)
+    if (4 * queue->key_count < old_count)
         return true;
 
-    struct match_slot *slots = calloc(count, sizeof *slots);
-    if (!slots)
+    struct match_node **buckets = calloc(count, sizeof(struct match_node *));
+    if (!buckets)
         return false;
-    queue->slots = slots;
-    queue->slot_count = count;
-    for (size_t i = 0; old && i < old_count; i++)
-        if (old[i].oldest)
-            *slot_of(queue, old[i].key) = old[i];
+    queue->buckets = buckets;
+    queue->bucket_count = count;
+    for (size_t i = 0; old && i < old_count; i++) {
+        while (old[i]) {
+            struct match_node *node = old[i], **bucket = bucket_of(queue, key_of(node));
+
+            old[i] = node->next_key;
+            node->next_key = *bucket;
+            *bucket = node;
+        }
+    }
     free(old);
     return true;
 }
 
-/* Closes the gap, so that no probe stops short of its key. */
-static void free_slot(struct match_queue *queue, struct match_slot *slot)
+ALWAYS_INLINE struct match_node *oldest_indexed(const struct match_queue *queue,
+                                                struct match_key key)
 {
-    size_t mask = queue->slot_count - 1, gap = (size_t)(slot - queue->slots);
-
-    queue->key_count--;
-    queue->keys_in_view[view_of(slot->key)]--;
-    for (size_t i = (gap + 1) & mask; queue->slots[i].oldest; i = (i + 1) & mask) {
-        if (((i - home_of(queue, queue->slots[i].key)) & mask) >= ((i - gap) & mask)) {
-            queue->slots[gap] = queue->slots[i];
-            gap = i;
-        }
-    }
-    queue->slots[gap].oldest = NULL;
-}
-
-static struct match_node *oldest_indexed(const struct match_queue *queue, struct match_key key)
-{
-    return queue->keys_in_view[view_of(key)] ? slot_of(queue, key)->oldest : NULL;
+    return queue->keys_in_view[view_of(key)] ? *place_of(queue, key) : NULL;
 }
 
 /* ---- Entries in the table ---- */
@@ -126,13 +123,13 @@ static bool add_to_table(struct match_queue *queue, struct match_entry *entry, s
                                 .view = view & (MATCH_VIEWS - 1)};
     entry->index = node;
 
-    struct match_key key = seen_in(view, entry->key);
-    struct match_slot *slot = slot_of(queue, key);
-    if (slot->oldest) {
-        list_append(&slot->oldest->fifo, &node->fifo);
+    struct match_key key = key_of(node);
+    struct match_node **oldest = place_of(queue, key);
+    if (*oldest) {
+        list_append(&(*oldest)->fifo, &node->fifo);
     } else {
         list_init(&node->fifo);
-        *slot = (struct match_slot){key, node};
+        *oldest = node;
         queue->key_count++;
         queue->keys_in_view[view_of(key)]++;
     }
@@ -144,12 +141,17 @@ static void remove_from_table(struct match_queue *queue, struct match_node *node
 {
     struct match_entry *entry = node->entry;
     size_t view = node->view;
-    struct match_slot *slot = slot_of(queue, seen_in(view, entry->key));
+    struct match_key key = key_of(node);
+    struct match_node **oldest = place_of(queue, key);
 
-    if (!list_is_linked(&node->fifo))
-        free_slot(queue, slot);
-    else if (slot->oldest == node)
-        slot->oldest = next_in_fifo(node);
+    if (!list_is_linked(&node->fifo)) {
+        *oldest = node->next_key;
+        queue->key_count--;
+        queue->keys_in_view[view_of(key)]--;
+    } else if (*oldest == node) {
+        *oldest = next_in_fifo(node);
+        (*oldest)->next_key = node->next_key;
+    }
     list_remove(&node->fifo);
     if (queue->last_indexed[view] == &entry->node)
         queue->last_indexed[view] =
@@ -172,7 +174,7 @@ void match_queue_stop(struct match_queue *queue)
 {
     while (queue->spare_nodes)
         free(node_new(queue));
-    free(queue->slots);
+    free(queue->buckets);
     *queue = (struct match_queue)MATCH_QUEUE_INIT(*queue);
 }
 
@@ -200,7 +202,10 @@ struct match_entry *match_search_posted(struct match_queue *queue, struct match_
 {
     const struct match_node *oldest = NULL;
 
-    for (size_t view = 0; view < MATCH_VIEWS && queue->key_count; view++) {
+    for (size_t view = 0; view < MATCH_VIEWS; view++) {
+        if (!queue->keys_in_view[view])
+            continue;
+
         const struct match_node *node = oldest_indexed(queue, seen_in(view, message));
 
         if (node && (!oldest || node->age < oldest->age))

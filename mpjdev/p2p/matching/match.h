@@ -30,6 +30,7 @@ struct match_node {
     struct list fifo; /* circular, with no head of its own */
     struct match_entry *entry;
     struct match_node *other_view; /* of the same entry; or NULL */
+    struct match_node *next_key;   /* in its bucket, while it is the oldest of its own key */
     uint64_t age : 62;             /* lower is older */
     uint64_t view : 2;
 };
@@ -45,8 +46,8 @@ struct match_queue {
     struct list *last_indexed[MATCH_VIEWS]; /* NULL while the view has nothing in the table */
     size_t keys_in_view[MATCH_VIEWS];
     uint64_t next_age;
-    struct match_slot *slots;
-    size_t slot_count, key_count;
+    struct match_node **buckets; /* each chains the oldest nodes of its keys */
+    size_t bucket_count, key_count;
     struct match_node *spare_nodes; /* a stack, through `other_view` */
 };
 
