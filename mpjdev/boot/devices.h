@@ -2,6 +2,8 @@
 #ifndef MPJDEV_DEVICES_H
 #define MPJDEV_DEVICES_H
 
+#include "hints.h"
+
 #include <pmi_client.h>
 #include <xdev.h>
 
@@ -20,7 +22,7 @@ struct devices {
     bool all_share_memory; /* every link of the job has `space` and `wake` */
 };
 
-extern struct devices devices;
+extern HIDDEN struct devices devices;
 
 /* Opens what MPJ_DEVICE and the job call for, and trades addresses with the other ranks. It sets
  * `spans_hosts`. Both arguments must last until devices_close, which is due after a failure too. */

@@ -12,7 +12,7 @@
 
 #include <xdev.h>
 
-extern struct list
+extern HIDDEN struct list
     board_queue; /* schedules that have come to their post; the first has the board */
 
 /* Whether the job can use it, which every rank answers alike. */

@@ -33,8 +33,8 @@ struct schedule {
     unsigned ticks;          /* of dispute.c's timer */
 };
 
-extern struct list schedules; /* those that are running */
-extern size_t schedules_due;  /* how many nonblocking ones await the application */
+extern HIDDEN struct list schedules; /* those that are running */
+extern HIDDEN size_t schedules_due;  /* how many nonblocking ones await the application */
 
 /* Without the lock. Gives a request in *handle, or with no `handle` waits and gives the result. */
 int schedule_start(struct mpjdev_comm *comm, const struct call *call, mpjdev_request_t *handle);

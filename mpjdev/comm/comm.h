@@ -53,7 +53,7 @@ struct comms {
     atomic_int being_made;
 };
 
-extern struct comms comms;
+extern HIDDEN struct comms comms;
 
 int comms_start(int rank, int size);
 /* Makes comm_find give them, and stop giving them. */

@@ -3,6 +3,7 @@
 #ifndef MPJDEV_COUNTERS_H
 #define MPJDEV_COUNTERS_H
 
+#include "hints.h"
 #include "settings/list.h"
 
 #define AS_FIELD(name, ...) uint64_t name;
@@ -11,7 +12,7 @@ struct counters {
 };
 #undef AS_FIELD
 
-extern struct counters counters;
+extern HIDDEN struct counters counters;
 
 /* `path` is one such as sent_short. */
 #define COUNT_MESSAGE(path, size) (counters.path##_messages++, counters.path##_bytes += (size))

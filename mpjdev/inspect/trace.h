@@ -4,6 +4,7 @@
 #define MPJDEV_TRACE_H
 
 #include "comm/comm.h"
+#include "hints.h"
 #include "p2p/matching/match.h"
 
 #include <trace_format.h>
@@ -12,7 +13,7 @@ enum {
     TRACE_NOT_GIVEN = MPJDEV_NO_RANK
 };
 
-extern struct trace_header *tracing; /* or NULL */
+extern HIDDEN struct trace_header *tracing; /* or NULL */
 
 /* Starts only if mpjexec has given this rank a file. Errors: MPJ_ESYSTEM. */
 int trace_start(void);

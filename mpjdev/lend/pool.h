@@ -3,6 +3,8 @@
 #ifndef MPJDEV_POOL_H
 #define MPJDEV_POOL_H
 
+#include "hints.h"
+
 #include <mpjbuf_ext.h>
 
 /* Up to this size, copying a message costs less than lending it. */
@@ -16,7 +18,7 @@ struct pool_span {
 };
 
 /* Changes only in init and finish. */
-extern struct pool_span pool_span;
+extern HIDDEN struct pool_span pool_span;
 
 /* Gives ordinary memory for small capacities, and when the pool is used up. */
 extern const mpjbuf_allocator_t pool_allocator;

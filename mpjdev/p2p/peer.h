@@ -65,7 +65,7 @@ struct peers {
     bool leaving;
 };
 
-extern struct peers peers;
+extern HIDDEN struct peers peers;
 
 int peers_start(int rank, int size);
 /* Tells every peer, and waits until all that was sent is delivered and every link has ended. */

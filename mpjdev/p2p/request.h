@@ -82,7 +82,7 @@ struct request_pool {
     size_t slab_count;
 };
 
-extern struct request_pool request_pool;
+extern HIDDEN struct request_pool request_pool;
 
 /* Frees every request, wherever it is. */
 void requests_stop(void);

@@ -25,7 +25,7 @@ struct lock {
     pthread_mutex_t mutex;
 };
 
-extern struct lock lock;
+extern HIDDEN struct lock lock;
 extern _Thread_local bool lock_is_mine __attribute__((tls_model("initial-exec")));
 
 /* Makes the calling thread the owner. */

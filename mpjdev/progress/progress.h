@@ -45,7 +45,7 @@ struct progress {
     uv_loop_t loop;
 };
 
-extern struct progress progress;
+extern HIDDEN struct progress progress;
 
 int progress_start(bool may_spin);
 void progress_stop(void);

@@ -77,7 +77,7 @@ static bool goes_by_tree(const struct plan *plan)
 {
     const struct signature *signature = &plan->call->signature;
 
-    return plan->team->size > TEAM_RADIX && signature->bytes <= LONGEST_SHORT_PART &&
+    return !team_is_flat(plan->team) && signature->bytes <= LONGEST_SHORT_PART &&
            (signature->kind == CALL_GATHER || signature->kind == CALL_SCATTER);
 }
 
@@ -255,7 +255,7 @@ void plan_allgather(struct plan *plan)
     struct target own_place = side_part(out, team->rank);
     struct target own = plan->call->in_place ? own_place : side_part(&plan->call->in, 0);
     size_t longest = longest_part(plan);
-    bool goes_by_one = team->size <= TEAM_RADIX && team->size > team->tuning.most_to_meet &&
+    bool goes_by_one = team_is_flat(team) && team->size > team->tuning.most_to_meet &&
                        team_finds_short(team, longest * (size_t)team->size);
 
     if (plan->has_board && longest <= PLAN_BOARD_BYTES) {
@@ -264,7 +264,7 @@ void plan_allgather(struct plan *plan)
         with_every_rank(plan, read_whole, out);
         return;
     }
-    if (team->size <= TEAM_RADIX && !goes_by_one) {
+    if (team_is_flat(team) && !goes_by_one) {
         for (int i = 1; i < team->size; i++)
             plan_send(plan, (team->rank + i) % team->size, own);
         plan_copy(plan, own, own_place);

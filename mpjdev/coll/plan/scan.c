@@ -15,27 +15,62 @@ static struct operand read_only(struct operand operand)
     return operand;
 }
 
-/* A total spreads through the `width` ranks above its `maker` as through a heap. The last of them
- * gets it at first hand, since a larger total waits for it. */
-static int source_of(long rank, long maker, long width)
+/* The `width` ranks above a total's `maker`. The total spreads through them as through a heap, and
+ * the last gets it at first hand, since a larger total waits for it. But it enters each run of
+ * ranks that share a host only once, at the first of them. */
+struct takers {
+    const struct hosts *hosts;
+    long maker, width;
+};
+
+static long parent_of(struct takers takers, long rank)
 {
-    return (int)(rank == maker + width ? maker : maker + (rank - maker - 1) / TEAM_RADIX);
+    long maker = takers.maker;
+
+    return rank == maker + takers.width ? maker : maker + (rank - maker - 1) / TEAM_RADIX;
 }
 
-static void hand_up(struct plan *plan, long maker, long width, struct target total)
+static bool begins_a_run(struct takers takers, long rank)
 {
-    long rank = plan->team->rank, size = plan->team->size, last = maker + width;
-    long first = maker + (rank - maker) * TEAM_RADIX + 1;
+    return rank == takers.maker + 1 || takers.hosts->of[rank - 1] != takers.hosts->of[rank];
+}
 
-    if (rank == maker && last < size)
+static bool hears_from_parent(struct takers takers, long rank)
+{
+    return begins_a_run(takers, rank) ||
+           takers.hosts->of[parent_of(takers, rank)] == takers.hosts->of[rank];
+}
+
+static int source_of(struct takers takers, long rank)
+{
+    if (hears_from_parent(takers, rank))
+        return (int)parent_of(takers, rank);
+    while (!begins_a_run(takers, rank))
+        rank--;
+    return (int)rank;
+}
+
+static void hand_up(struct plan *plan, struct takers takers, struct target total)
+{
+    long rank = plan->team->rank, size = plan->team->size, last = takers.maker + takers.width;
+    long first = takers.maker + (rank - takers.maker) * TEAM_RADIX + 1;
+
+    if (rank == takers.maker && last < size && hears_from_parent(takers, last))
         plan_send(plan, (int)last, total);
     for (long child = first; child < first + TEAM_RADIX && child < last && child < size; child++)
-        plan_send(plan, (int)child, total);
+        if (hears_from_parent(takers, child))
+            plan_send(plan, (int)child, total);
+    if (rank == takers.maker || !begins_a_run(takers, rank))
+        return;
+    for (long other = MIN(last, takers.hosts->run_end[rank] - 1); other > rank; other--)
+        if (!hears_from_parent(takers, other))
+            plan_send(plan, (int)other, total);
 }
 
 void plan_scan(struct plan *plan)
 {
     const struct call *call = plan->call;
+    const struct hosts *hosts = &plan->team->hosts;
     long rank = plan->team->rank, size = plan->team->size;
     struct stretch segment = operand_segment(plan, call->in.count, SEGMENT);
     struct operand total = read_only(operand_from(plan, &call->in.items, segment)), prefix = total;
@@ -48,16 +83,17 @@ void plan_scan(struct plan *plan)
 
         if (!(rank & width)) {
             if (has_total)
-                hand_up(plan, rank, width, operand_run(&total, segment));
+                hand_up(plan, (struct takers){hosts, rank, width}, operand_run(&total, segment));
             continue;
         }
 
+        struct takers takers = {hosts, maker, width};
         bool is_result =
             !is_inclusive && rank == width && !call->in_place && operand_suits(plan, &out.items);
         struct operand below = is_result ? out : read_only(operand_scratch(plan, segment));
-        plan_receive(plan, source_of(rank, maker, width), operand_run(&below, segment));
+        plan_receive(plan, source_of(takers, rank), operand_run(&below, segment));
         plan_wait(plan);
-        hand_up(plan, maker, width, operand_run(&below, segment));
+        hand_up(plan, takers, operand_run(&below, segment));
         if (!is_inclusive && has_total && rank + 1 < size)
             total = operand_fold(plan, below, total, NULL, segment);
         prefix = has_prefix

@@ -63,6 +63,12 @@ void team_free(struct team *team);
 /* Makes it another rank's view of the same group. */
 void team_set_rank(struct team *team, int rank);
 
+/* Whether its tree has one level, in which each rank is a part. */
+static inline bool team_is_flat(const struct team *team)
+{
+    return !team->depth || team->levels[team->depth - 1].count == team->size;
+}
+
 static inline bool team_finds_short(const struct team *team, size_t bytes)
 {
     size_t others = (size_t)(team->size < TEAM_RADIX ? team->size : TEAM_RADIX) - 1;

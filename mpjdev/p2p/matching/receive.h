@@ -8,7 +8,7 @@
 #include "p2p/matching/unexpected.h"
 #include "p2p/peer.h"
 
-extern struct match_queue posted;
+extern HIDDEN struct match_queue posted;
 
 void receive_start(void);
 /* Cancels the posted receives and drops the unexpected messages, as this rank begins to leave. */

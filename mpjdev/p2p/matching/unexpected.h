@@ -47,7 +47,7 @@ struct message {
     uint8_t short_bytes[];
 };
 
-extern struct match_queue unexpected;
+extern HIDDEN struct match_queue unexpected;
 
 /* `deliver` is called for a claimed message once it has stopped arriving, and takes it. */
 void unexpected_start(void (*deliver)(struct mpjdev_request *claimant, struct message *message));
