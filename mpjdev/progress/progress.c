@@ -155,8 +155,6 @@ static int sooner(int timeout_ms, int other_ms)
 
 bool progress_arm(void)
 {
-    unexpected_take_in_at_leisure();
-
     bool wants_room = !list_is_empty(&peers.busy);
     unsigned events = request_pool.events;
 

@@ -1,6 +1,8 @@
 /* Floods, deep queues and long waits cost bounded memory and CPU, and lose nothing. */
 #include "observe.h"
 
+#include <malloc.h>
+
 #include <stdlib.h>
 #include <sys/resource.h>
 
@@ -70,6 +72,34 @@ JOB_TEST(a_flood_of_nonblocking_sends_stays_under_the_cap, 3, .settings = {FLOOD
         await_nudge(1);
         nudge(1);
     }
+}
+
+static size_t heap_in_use(void)
+{
+    struct mallinfo2 heap = mallinfo2();
+
+    return heap.uordblks + heap.hblkhd;
+}
+
+JOB_TEST(the_memory_of_a_burst_serves_the_next_and_is_then_given_back, 2)
+{
+    const size_t count = 40, bytes = 200 * KIB;
+    const void *data = payload(bytes, 1);
+    size_t before = heap_in_use();
+
+    for (int burst = 0; burst < 3; burst++) {
+        for (size_t i = 0; rank == 0 && i < count; i++)
+            ASSERT_OK(mpjdev_send_array(WORLD, data, bytes, MPJBUF_BYTE, 1, TAG));
+        ASSERT_OK(mpjdev_barrier(WORLD));
+        /* A sanitizer has a heap of its own. */
+        ck_assert(rank == 0 || SANITIZED || heap_in_use() >= before + count * bytes);
+        ck_assert_uint_lt(heap_in_use(), before + count * bytes * 5 / 4);
+        for (size_t i = 0; rank == 1 && i < count; i++)
+            receive_payload(bytes, 1, 0, TAG);
+        ASSERT_OK(mpjdev_barrier(WORLD));
+    }
+    while (heap_in_use() > before + MIB)
+        usleep(10000);
 }
 
 static void send_on_and_then_receive(int rank, int size, size_t bytes)

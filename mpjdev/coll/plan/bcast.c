@@ -1,6 +1,6 @@
 /* Broadcast: down a tree of hosts, each of which the data enters once, and then within each host.
  * Long data goes in segments down a narrow tree, so that all its links are busy at once. Within a
- * host it is one copy that all ranks read, so that tree is flat. */
+ * host it is one copy that all ranks read, so that tree is flat, unless ranks cannot lend. */
 #include "coll/plan/plan.h"
 
 enum {
@@ -76,7 +76,7 @@ static void pass_segment_down(struct plan *plan, struct target whole)
                                                  : whole.body.bytes + offset};
     if (whole.body.layout && is_root)
         plan_copy_bytes(plan, whole.body, offset, segment.body, 0, segment.capacity);
-    pass_down(plan, segment, LONG_FAN_OUT, 0);
+    pass_down(plan, segment, LONG_FAN_OUT, plan->team->tuning.local_fan_out);
     if (whole.body.layout && !is_root)
         plan_copy_bytes(plan, segment.body, 0, whole.body, offset, segment.capacity);
     plan->has_more = offset + SEGMENT < whole.capacity;
@@ -89,7 +89,7 @@ void plan_bcast(struct plan *plan)
     if (data.capacity <= LONGEST_SHORT)
         pass_down(plan, data, TEAM_RADIX, TEAM_RADIX);
     else if (data.capacity <= SEGMENT || plan->team->size <= 2)
-        pass_down(plan, data, LONG_FAN_OUT, 0);
+        pass_down(plan, data, LONG_FAN_OUT, plan->team->tuning.local_fan_out);
     else
         pass_segment_down(plan, data);
 }

@@ -43,10 +43,12 @@ struct tuning {
     int most_to_meet;
     int fewest_to_forward;                 /* ranks, in an all-to-all of short parts */
     size_t thinnest_slice, thickest_slice; /* of a reduction, in bytes */
+    int local_fan_out;                     /* of a long broadcast within a host; 0 is flat */
 };
 
-/* In a crowd, ranks take turns on the cores. On a network, some share no memory. */
-struct tuning tuning_for(bool is_crowded, bool uses_network);
+/* In a crowd, ranks take turns on the cores. On a network, some share no memory; and with
+ * `only_network`, not even those of one host do. */
+struct tuning tuning_for(bool is_crowded, bool uses_network, bool only_network);
 
 struct team {
     int rank, size;

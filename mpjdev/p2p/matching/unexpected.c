@@ -1,27 +1,18 @@
 #include "p2p/matching/unexpected.h"
 
 #include "lend/loan.h"
+#include "p2p/matching/spares.h"
 #include "p2p/moving/send.h"
 #include "p2p/moving/transfer.h"
 #include "progress/progress.h"
 #include "settings/settings.h"
 
-#include <stdlib.h>
-
-enum {
-    SPARE_ROOM = 64, /* such a record is no more than credit_cost allows for */
-    MOST_SPARES = 256
-};
-
 struct match_queue unexpected = MATCH_QUEUE_INIT(unexpected);
 
-/* Messages that may be taken in, oldest first: when there is room; when this rank has nothing
- * better to do; and only when it is stuck in a send. */
-static struct list urgent = LIST_INIT(urgent), leisurely = LIST_INIT(leisurely),
-                   patient = LIST_INIT(patient);
+/* Messages that may be taken in, oldest first: when there is room, and only when this rank is stuck
+ * in a send. */
+static struct list urgent = LIST_INIT(urgent), patient = LIST_INIT(patient);
 static size_t budget_used;
-static struct message *spares[MOST_SPARES];
-static size_t spare_count;
 static void (*deliver_claimed)(struct mpjdev_request *, struct message *);
 
 size_t unexpected_credit_pool(void)
@@ -39,23 +30,20 @@ static struct peer *sender_of(const struct message *message)
     return &peers.all[message->entry.key.source];
 }
 
-/* A few records are kept for short messages, since malloc would take as long as the rest. */
-static struct message *record_new(size_t short_size)
+static size_t staging_size(const struct message *message)
 {
-    if (short_size > SPARE_ROOM || !short_size)
-        return malloc(sizeof(struct message) + short_size);
-    return spare_count ? spares[--spare_count] : malloc(sizeof(struct message) + SPARE_ROOM);
+    return MAX(message->announcement.size, MPJBUF_HEADER_SIZE);
 }
 
 ALWAYS_INLINE struct message *
 message_new(struct match_key key, const struct announcement *announcement, size_t short_size)
 {
-    struct message *message = record_new(short_size);
+    struct message *message = spares_take(sizeof *message + short_size);
 
     if (!message)
         return NULL;
     *message = (struct message){.entry.key = key, .announcement = *announcement};
-    message->has_spare_room = short_size && short_size <= SPARE_ROOM;
+    message->short_size = (uint32_t)short_size;
     message->traced = sender_of(message)->traced_in;
     counters.received_early_messages++;
     list_init(&message->offer_node);
@@ -71,8 +59,9 @@ static void drop_contents(struct message *message)
 {
     if (message->state == MESSAGE_LENT && message->loan)
         loan_give_back(message->loan);
-    else if (message->state != MESSAGE_LENT && message->bytes != message->short_bytes)
-        free(message->bytes);
+    else if (message->state != MESSAGE_LENT && message->bytes &&
+             message->bytes != message->short_bytes)
+        spares_give_back(message->bytes, staging_size(message));
     if (message->charge == CHARGED_TO_CREDIT)
         peer_repay(sender_of(message), message->announcement.size);
     if (message->charge == CHARGED_TO_BUDGET)
@@ -85,10 +74,7 @@ static void drop_contents(struct message *message)
 void unexpected_free(struct message *message)
 {
     drop_contents(message);
-    if (message->has_spare_room && spare_count < MOST_SPARES)
-        spares[spare_count++] = message;
-    else
-        free(message);
+    spares_give_back(message, sizeof *message + message->short_size);
 }
 
 /* Looks from both ends of where it can be, so cancelling many in either order takes linear time. */
@@ -143,11 +129,12 @@ static void on_staged(struct mpjdev_request *staging)
 static struct mpjdev_request *stage(struct message *message)
 {
     size_t size = message->announcement.size;
-    uint8_t *bytes = malloc(size > MPJBUF_HEADER_SIZE ? size : MPJBUF_HEADER_SIZE);
+    uint8_t *bytes = spares_take(staging_size(message));
     struct mpjdev_request *staging = bytes ? request_new() : NULL;
 
     if (!staging) {
-        free(bytes);
+        if (bytes)
+            spares_give_back(bytes, staging_size(message));
         return NULL;
     }
     memcpy(bytes, &message->announcement.head, MPJBUF_HEADER_SIZE);
@@ -221,7 +208,7 @@ static bool settle_offer(struct message *message, size_t limit)
 
 static void take_in_from(struct list *offers, size_t limit)
 {
-    /* All but the patient ones are walked often, so those walks stop at the first that stays. */
+    /* The urgent ones are walked often, so those walks stop at the first that stays. */
     LIST_EACH (node, offers)
         if (!settle_offer(CONTAINER_OF(node, struct message, offer_node), limit) &&
             offers != &patient)
@@ -235,15 +222,9 @@ void unexpected_take_in(void)
     take_in_from(&urgent, budget() / 2);
 }
 
-void unexpected_take_in_at_leisure(void)
-{
-    take_in_from(&leisurely, budget() / 2);
-}
-
 static void take_in_all_that_fits(void)
 {
     take_in_from(&urgent, budget());
-    take_in_from(&leisurely, budget());
     take_in_from(&patient, budget());
 }
 
@@ -260,12 +241,6 @@ void unexpected_take_in_if_stuck(void)
 
 void unexpected_take_in_if_long_stuck(void)
 {
-    static const struct list *oldest_before;
-
-    /* A rank that only polls, or that others keep busy, never goes to sleep. */
-    if (leisurely.next == oldest_before)
-        unexpected_take_in_at_leisure();
-    oldest_before = list_is_empty(&leisurely) ? NULL : leisurely.next;
     if (!awaits_an_answer())
         return;
     if (request_pool.awaited_send->overdue)
@@ -287,20 +262,15 @@ static void take_in_from_peer(struct list *offers, const struct peer *peer)
 void unexpected_hurry(const struct peer *peer)
 {
     take_in_from_peer(&urgent, peer);
-    take_in_from_peer(&leisurely, peer);
     take_in_from_peer(&patient, peer);
 }
 
 /* One that could have come unasked must not keep its sender waiting for a receive. */
 static struct list *list_for(const struct message *message)
 {
-    size_t size = message->announcement.size;
+    bool is_long = message->announcement.size > sender_of(message)->link->transport->eager_limit;
 
-    if (message->state == MESSAGE_LENT)
-        return &urgent;
-    if (size > sender_of(message)->link->transport->eager_limit)
-        return &patient;
-    return devices.is_packed && size > SEND_EAGER_IN_A_CROWD ? &leisurely : &urgent;
+    return is_long && message->state != MESSAGE_LENT ? &patient : &urgent;
 }
 
 static void offer(struct message *message)
@@ -380,6 +350,7 @@ int unexpected_add_loan(struct match_key key, const struct announcement *opening
 void unexpected_start(void (*deliver)(struct mpjdev_request *claimant, struct message *message))
 {
     deliver_claimed = deliver;
+    spares_start();
 }
 
 void unexpected_drop_all(void)
@@ -398,6 +369,5 @@ void unexpected_stop(void)
 {
     unexpected_drop_all();
     match_queue_stop(&unexpected);
-    while (spare_count)
-        free(spares[--spare_count]);
+    spares_stop();
 }

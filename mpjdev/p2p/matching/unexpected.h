@@ -36,7 +36,7 @@ struct message {
     struct announcement announcement; /* its `send` is 0 once no reply is awaited */
     enum message_state state;
     enum message_charge charge;
-    bool has_spare_room; /* and so can serve another short message */
+    uint32_t short_size; /* the room in `short_bytes` */
     uint32_t traced;     /* its number in a trace; or 0 */
     union {
         uint8_t *bytes;        /* MESSAGE_ARRIVING and MESSAGE_WHOLE */
@@ -73,8 +73,6 @@ void unexpected_cancel(struct peer *peer, const struct frame_control *cancel);
 
 void unexpected_take_in(void);
 
-/* Before sleeping. */
-void unexpected_take_in_at_leisure(void);
 /* For a rank with nothing else to do; and once a millisecond for one that other traffic keeps busy.
  */
 void unexpected_take_in_if_stuck(void);

@@ -1,6 +1,5 @@
 #include "p2p/moving/send.h"
 
-#include "boot/devices.h"
 #include "lend/loan.h"
 #include "p2p/moving/transfer.h"
 #include "settings/settings.h"
@@ -16,17 +15,6 @@ static size_t eager_limit(const struct xdev_link *link)
     size_t limit = link->transport->eager_limit;
 
     return limit < settings.eager_limit ? limit : settings.eager_limit;
-}
-
-/* Where ranks take turns, a sender that runs ahead only fills its receiver's memory, while asking
- * first allows a single copy. */
-static bool goes_unasked(const struct mpjdev_request *request)
-{
-    const struct xdev_link *link = request->peer->link;
-    size_t size = request->message.size;
-
-    return size <= eager_limit(link) &&
-           (size <= SEND_EAGER_IN_A_CROWD || !devices.is_packed || !offers_its_memory(request));
 }
 
 size_t send_short_limit(const struct xdev_link *link)
@@ -195,7 +183,7 @@ bool send_push_opening(struct mpjdev_request *request)
         return false;
     if (lendable && lend(request, room, has_credit))
         return true;
-    if (has_credit && goes_unasked(request))
+    if (has_credit && size <= eager_limit(link))
         open_eagerly(request, room, body_bytes);
     else
         announce(request, room);

@@ -4,10 +4,6 @@
 
 #include "p2p/peer.h"
 
-enum {
-    SEND_EAGER_IN_A_CROWD = 64 * 1024 + MPJBUF_HEADER_SIZE
-};
-
 /* The key's source is the destination's world rank. The request takes `storage`, which may be NULL,
  * and may be done on return. */
 void send_start(struct mpjdev_request *request, struct match_key key,
