@@ -190,6 +190,12 @@ def installations(path: str | None) -> Iterator[tuple[Path, Path]]:
                 yield Path(mpicc).absolute(), mpiexec.absolute()
 
 
+def has_its_header(mpicc: Path) -> bool:
+    """Debian installs the wrapper with the launcher, and mpi.h in another package."""
+    source = ("-E", "-include", "mpi.h", "-x", "c", os.devnull)
+    return "MPI_Init" in output_of("env", "OMPI_CC=cc", "MPICH_CC=cc", mpicc, *source)
+
+
 def identify(mpicc: Path, mpiexec: Path) -> Iterator[Contender]:
     banner = output_of(mpiexec, "--version")
     for family, pattern, contenders in FAMILIES:
@@ -205,7 +211,8 @@ def find(prefixes: Sequence[str]) -> list[Contender]:
             raise SystemExit(f"{prefix}/bin has no mpicc with an mpiexec beside it")
         tools += under_prefix
     found: dict[tuple[str, str], Contender] = {}
-    for mpicc, mpiexec in [*tools, *installations(None)]:
+    tools += [each for each in installations(None) if has_its_header(each[0])]
+    for mpicc, mpiexec in tools:
         for peer in identify(mpicc, mpiexec):
             found.setdefault((peer.name, peer.setup), peer)
     return [*ours(), *(peer for peer in found.values() if SETUPS[peer.setup].peers)]

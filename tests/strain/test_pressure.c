@@ -2,9 +2,9 @@
 #include "observe.h"
 
 #include <malloc.h>
-
 #include <stdlib.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
 enum {
     FLOOD = SANITIZED ? 10000 : 800000, /* messages of 1 KiB */

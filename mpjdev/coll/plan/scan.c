@@ -15,56 +15,38 @@ static struct operand read_only(struct operand operand)
     return operand;
 }
 
-/* The `width` ranks above a total's `maker`. The total spreads through them as through a heap, and
- * the last gets it at first hand, since a larger total waits for it. But it enters each run of
- * ranks that share a host only once, at the first of them. */
+/* The `width` ranks above a total's `maker`. A few get it from the maker, but only one in each run
+ * on another host does, and passes it on. Through more it spreads as through a heap, where the last
+ * gets it at first hand, since a larger total waits for it. */
 struct takers {
     const struct hosts *hosts;
     long maker, width;
 };
 
-static long parent_of(struct takers takers, long rank)
-{
-    long maker = takers.maker;
-
-    return rank == maker + takers.width ? maker : maker + (rank - maker - 1) / TEAM_RADIX;
-}
-
-static bool begins_a_run(struct takers takers, long rank)
-{
-    return rank == takers.maker + 1 || takers.hosts->of[rank - 1] != takers.hosts->of[rank];
-}
-
-static bool hears_from_parent(struct takers takers, long rank)
-{
-    return begins_a_run(takers, rank) ||
-           takers.hosts->of[parent_of(takers, rank)] == takers.hosts->of[rank];
-}
-
 static int source_of(struct takers takers, long rank)
 {
-    if (hears_from_parent(takers, rank))
-        return (int)parent_of(takers, rank);
-    while (!begins_a_run(takers, rank))
-        rank--;
-    return (int)rank;
+    const int *host = takers.hosts->of;
+    long maker = takers.maker, first = rank;
+
+    if (takers.width > TEAM_RADIX)
+        return (int)(rank == maker + takers.width ? maker
+                                                  : maker + (rank - maker - 1) / TEAM_RADIX);
+    while (first > maker && host[first - 1] == host[rank])
+        first--;
+    return (int)(first == rank ? maker : first);
 }
 
 static void hand_up(struct plan *plan, struct takers takers, struct target total)
 {
     long rank = plan->team->rank, size = plan->team->size, last = takers.maker + takers.width;
-    long first = takers.maker + (rank - takers.maker) * TEAM_RADIX + 1;
+    long first = takers.width > TEAM_RADIX ? takers.maker + (rank - takers.maker) * TEAM_RADIX + 1
+                                           : rank + 1;
 
-    if (rank == takers.maker && last < size && hears_from_parent(takers, last))
+    if (last > rank && last < size && source_of(takers, last) == rank)
         plan_send(plan, (int)last, total);
     for (long child = first; child < first + TEAM_RADIX && child < last && child < size; child++)
-        if (hears_from_parent(takers, child))
+        if (source_of(takers, child) == rank)
             plan_send(plan, (int)child, total);
-    if (rank == takers.maker || !begins_a_run(takers, rank))
-        return;
-    for (long other = MIN(last, takers.hosts->run_end[rank] - 1); other > rank; other--)
-        if (!hears_from_parent(takers, other))
-            plan_send(plan, (int)other, total);
 }
 
 void plan_scan(struct plan *plan)

@@ -12,7 +12,7 @@ enum {
  * one turn of a program up. */
 static void judge_latest(struct route *route, uint64_t now_ns)
 {
-    float *known = &route->ns_per_byte[route->way], worst = *known * 1.25F;
+    float *known = &route->ns_per_byte[route->way], worst = *known * 1.08F;
     float found = (float)(now_ns - route->start_ns) / (float)route->size;
 
     *known = worst > 0 && found > worst ? worst : found;
