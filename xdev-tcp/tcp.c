@@ -317,6 +317,7 @@ static void tcp_arm(struct xdev *dev, enum xdev_bells bells)
 
 static struct xdev_link *make_link(struct xdev *dev, int rank, struct xdev_socket *socket, int gift)
 {
+    struct tcp *tcp = (struct tcp *)dev;
     /* Not calloc, which may touch all of the queues, when most links use a page of each. */
     struct tcp_link *link =
         mmap(NULL, sizeof *link, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
@@ -332,12 +333,11 @@ static struct xdev_link *make_link(struct xdev *dev, int rank, struct xdev_socke
     socket->owner = link;
     setsockopt(socket->fd, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int));
     /* Loopback has no congestion, and the pacing of BBR would only slow it, by a sixth. */
-    if (((struct tcp *)dev)->is_on_loopback)
+    if (tcp->is_on_loopback)
         setsockopt(socket->fd, IPPROTO_TCP, TCP_CONGESTION, "reno", sizeof "reno");
-    else
-        xdev_socket_keep_alive(socket, ((struct tcp *)dev)->silence_seconds, false);
+    xdev_socket_keep_alive(socket, tcp->is_on_loopback ? 0 : tcp->silence_seconds, false);
     list_init(&link->holding_node);
-    list_append(&((struct tcp *)dev)->links, &link->node);
+    list_append(&tcp->links, &link->node);
     return &link->link;
 }
 

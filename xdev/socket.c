@@ -58,17 +58,17 @@ void xdev_socket_close(struct xdev_socket *socket)
     close(socket->fd);
 }
 
-void xdev_socket_keep_alive(const struct xdev_socket *socket, int seconds, bool limits_output)
+void xdev_socket_keep_alive(const struct xdev_socket *socket, int seconds, bool is_dialing)
 {
     /* At least six probes where there is time for them, so that lost packets kill nobody. */
-    int interval = seconds < 16 ? 1 : seconds / 8, probes = seconds / interval - 1;
-    int output_ms = limits_output ? seconds * 1000 : 0;
+    int interval = seconds < 16 || is_dialing ? 1 : seconds / 8, probes = seconds / interval - 1;
+    int output_ms = is_dialing ? seconds * 1000 : 0;
 
     setsockopt(socket->fd, IPPROTO_TCP, TCP_KEEPIDLE, &interval, sizeof interval);
     setsockopt(socket->fd, IPPROTO_TCP, TCP_KEEPINTVL, &interval, sizeof interval);
     setsockopt(socket->fd, IPPROTO_TCP, TCP_KEEPCNT, &probes, sizeof probes);
     setsockopt(socket->fd, IPPROTO_TCP, TCP_USER_TIMEOUT, &output_ms, sizeof output_ms);
-    setsockopt(socket->fd, SOL_SOCKET, SO_KEEPALIVE, &(int){1}, sizeof(int));
+    setsockopt(socket->fd, SOL_SOCKET, SO_KEEPALIVE, &(int){seconds > 0}, sizeof(int));
 }
 
 bool xdev_socket_would_block(void)

@@ -24,10 +24,10 @@ void xdev_socket_watch(struct xdev_socket *socket, int events);
 /* The descriptor closes now; the memory goes in the loop's next turn. NULL is ignored. */
 void xdev_socket_close(struct xdev_socket *socket);
 
-/* Makes a TCP socket fail once the other host has answered no probe for `seconds`. The kernel
- * probes only while no output is pending. With `limits_output`, output that is pending for so long
- * fails it too, even if the peer lives and only does not read. */
-void xdev_socket_keep_alive(const struct xdev_socket *socket, int seconds, bool limits_output);
+/* Makes a TCP socket fail once the other host has answered no probe for `seconds`, or with 0 stops
+ * probing. The kernel probes only while no output is pending. A socket that `is_dialing` is probed
+ * every second, and output that is pending for so long fails it too. */
+void xdev_socket_keep_alive(const struct xdev_socket *socket, int seconds, bool is_dialing);
 
 /* Whether errno, after a failed read or write, only means "not now". */
 bool xdev_socket_would_block(void);

@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <greeting.h>
+#include <netinet/tcp.h>
 #include <place.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -151,6 +152,31 @@ LOOP_TEST(a_listener_with_another_identity_hears_nothing, rig_count(STRANGERS))
     ck_assert_uint_eq(await_hang_up(fd), 0);
     ck_assert_ptr_nonnull(strstr(ranks[0].unreachable[1], "something else listens"));
     close(listener);
+    rig_stop();
+}
+
+/* The kernel does this to a dial that arrives just as its listener closes. Deferring the accept
+ * makes that moment last. */
+TEST(a_tcp_dial_that_is_dropped_without_a_reset_is_refused)
+{
+    char address[XDEV_MAX_ADDRESS];
+
+    for (int row = 0; transport != &xdev_tcp; row++)
+        rig_start(row, 0, USUAL_RING);
+    rank_open(0);
+    rank_open(1);
+
+    struct xdev_place place = place_of(1);
+    int listener = socket(place.address.ss_family, SOCK_STREAM, 0);
+    memcpy(address, ranks[1].dev->address, sizeof address);
+    rank_close(1);
+    ck_assert(!setsockopt(listener, IPPROTO_TCP, TCP_DEFER_ACCEPT, &(int){60}, sizeof(int)));
+    ck_assert_int_eq(bind(listener, (struct sockaddr *)&place.address, place.size), 0);
+    ck_assert_int_eq(listen(listener, 1), 0);
+    rank_dial(0, 1, address);
+    close(listener);
+    AWAIT(ranks[0].answered[1]);
+    ck_assert_ptr_nonnull(strstr(ranks[0].unreachable[1], strerror(ECONNREFUSED)));
     rig_stop();
 }
 

@@ -127,8 +127,9 @@ void dial_check_connected(struct handshake *dial)
         dial_failed(dial, error);
         return;
     }
-    /* From here on only its host must answer: a listener that does not is busy or stopped. */
-    if (config->spans_hosts && dial->place.address.ss_family != AF_UNIX)
+    /* From here on only its host must answer: a listener that does not is busy or stopped. One that
+     * closed just as this dial came may have dropped it with no reset, which only a probe shows. */
+    if (dial->place.address.ss_family != AF_UNIX)
         xdev_socket_keep_alive(dial->socket, config->silence_seconds, true);
     handshake_enter(dial, DIAL_AWAITS_IDENTITY, UV_READABLE, 0);
 }
