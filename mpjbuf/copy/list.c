@@ -38,6 +38,11 @@ AVX2 static bool all_within_by_avx2(const struct copy_list *list, size_t last)
 {
     return all_within(list, last);
 }
+
+AVX512 static bool all_within_by_avx512(const struct copy_list *list, size_t last)
+{
+    return all_within(list, last);
+}
 #endif
 
 /* False means only that each index needs a look. */
@@ -49,7 +54,7 @@ static bool is_surely_inside(const struct copy_list *list, size_t length)
         return false;
 #ifdef __x86_64__
     if (copy_has_avx2())
-        return all_within_by_avx2(list, last);
+        return (copy_has_avx512() ? all_within_by_avx512 : all_within_by_avx2)(list, last);
 #endif
     return all_within(list, last);
 }
