@@ -9,7 +9,7 @@
 #include "segment.h"
 
 enum {
-    DISTANCE_MATTERS_FROM = 4096 /* bytes in a frame */
+    DISTANCE_MATTERS_FROM = 1200 /* bytes in a frame */
 };
 
 struct distance {
