@@ -10,6 +10,7 @@ enum {
     STEP = 4 * sizeof(vector),
     LOOKAHEAD = 2048,
     SHORTEST = 1024,
+    STRINGS_PAY_FROM = 10 * 1024, /* between cores */
     /* Zen 3's second cache. From there the C library has a vector loop too, up to a tenth faster.
      */
     OUTER_CACHE = 512 * 1024
@@ -75,6 +76,10 @@ void mpjbuf_copy_long_across(void *to, const void *from, size_t size)
 #ifdef __x86_64__
     if (suits_vectors(size) && !strings_cross_quickly()) {
         copy_fetching_ahead(to, from, size);
+        return;
+    }
+    if (suits_vectors(size) && size < STRINGS_PAY_FROM) {
+        copy_by_wide_vectors(to, from, size);
         return;
     }
 #endif
