@@ -1,5 +1,5 @@
 /* The driver spins, then sleeps; other waiting threads follow it, asleep until it sees that their
- * wait is over, or gives up its place. */
+ * wait is over, or gives up its place. Threads that share a core first take turns. */
 #include "progress/wait.h"
 
 #include "coll/schedule.h"
@@ -20,6 +20,7 @@ enum {
     YIELD_TO_ANOTHER_NS = 3000,
     TIME_SLICE_NS = 1000000,
     LONGEST_SHARE_NS = 4 * TIME_SLICE_NS,
+    LONGEST_TURN_TAKING_NS = 500000, /* short, since a report does not see such a wait */
     YIELDS_PER_HANDOVER = 100,
 };
 
@@ -65,20 +66,29 @@ static void fall_asleep(int timeout_ms)
     progress_disarm();
 }
 
-/* The awaited rank may be on this very core although there seem to be enough: the scheduler may
- * have put it there, or it may be in another container. So a rank stops spinning while its yields
- * are taken up. */
-static void yield(void)
+/* Needs no lock. Gives whether another thread ran meanwhile, where that matters. */
+static bool yield_is_taken_up(void)
 {
     bool is_timed = progress.may_spin || home_is_elsewhere();
     uint64_t before = is_timed ? uv_hrtime() : 0;
 
     sched_yield();
+    return is_timed && uv_hrtime() - before >= YIELD_TO_ANOTHER_NS;
+}
 
-    bool was_taken_up = is_timed && uv_hrtime() - before >= YIELD_TO_ANOTHER_NS;
+/* The awaited rank may be on this very core although there seem to be enough: the scheduler may
+ * have put it there, or it may be in another container. So a rank stops spinning while its yields
+ * are taken up. */
+static void note_yield(bool was_taken_up)
+{
     progress.spins = progress.may_spin && !was_taken_up;
     if (was_taken_up && home_is_elsewhere())
         home_return();
+}
+
+static void yield(void)
+{
+    note_yield(yield_is_taken_up());
 }
 
 /* A caller that looks again and again may be spinning, or may compute between its looks. Whoever
@@ -209,33 +219,6 @@ static void sleep_until_summoned(struct wait *wait)
     sem_destroy(&follower.summons);
 }
 
-/* Gives true if the wait is over or overdue, and false if the driver's place is free. */
-static bool follow(struct wait *wait)
-{
-    while (progress.driven) {
-        sleep_until_summoned(wait);
-        if (wait->is_over(wait) || is_overdue(wait))
-            return true;
-    }
-    return false;
-}
-
-/* Inlined into its two callers, so that the commonest wait makes no indirect call. */
-ALWAYS_INLINE void await(struct wait *wait, bool (*is_over)(struct wait *))
-{
-    if (!is_over(wait) && !(progress.driven && follow(wait)))
-        drive(wait, is_over);
-    summon_successor();
-    /* The caller may be about to compute, while a peer waits for what is held back. */
-    progress_flush_held();
-}
-
-bool wait_until_over(struct wait *wait)
-{
-    await(wait, wait->is_over);
-    return !wait->deadline_ns || wait->is_over(wait) || wait_look(wait);
-}
-
 /* For a wait that was not over a moment ago. */
 static bool step_until_over(struct wait *wait)
 {
@@ -256,6 +239,65 @@ static bool step_until_over(struct wait *wait)
             break;
     }
     return false;
+}
+
+/* Where the core is shared anyway, each thread looks for itself for a while, and yields without the
+ * lock. That is three times as fast as being woken by a driver. True if the wait is over or
+ * overdue.
+ */
+static bool take_turns(struct wait *wait)
+{
+    uint64_t end_ns = uv_hrtime() + MIN(settings.spin_us * 1000, LONGEST_TURN_TAKING_NS);
+
+    for (unsigned looks = 1; !progress.spins && !progress.driven && uv_hrtime() < end_ns; looks++) {
+        bool is_over = step_until_over(wait);
+
+        request_pool.awaited_send = NULL; /* until the waits have been asked again */
+        summon_those_done();
+        if (is_over || is_overdue(wait))
+            return true;
+        if (looks % LOOKS_BEFORE_A_TURN == 0)
+            progress_turn();
+        progress_flush_held();
+        progress_leave();
+
+        bool was_taken_up = yield_is_taken_up();
+        progress_enter();
+        note_yield(was_taken_up);
+        if (wait->is_over(wait))
+            return true;
+    }
+    return false;
+}
+
+/* For a thread that came in by the mutex, as each does while there are several. Gives true if the
+ * wait is over or overdue, and false if the driver's place is free. */
+static bool wait_among_threads(struct wait *wait)
+{
+    while (!take_turns(wait)) {
+        if (!progress.driven)
+            return false;
+        sleep_until_summoned(wait);
+        if (wait->is_over(wait) || is_overdue(wait))
+            break;
+    }
+    return true;
+}
+
+/* Inlined into its two callers, so that the commonest wait makes no indirect call. */
+ALWAYS_INLINE void await(struct wait *wait, bool (*is_over)(struct wait *))
+{
+    if (!is_over(wait) && !(lock.by_mutex && wait_among_threads(wait)))
+        drive(wait, is_over);
+    summon_successor();
+    /* The caller may be about to compute, while a peer waits for what is held back. */
+    progress_flush_held();
+}
+
+bool wait_until_over(struct wait *wait)
+{
+    await(wait, wait->is_over);
+    return !wait->deadline_ns || wait->is_over(wait) || wait_look(wait);
 }
 
 bool wait_look(struct wait *wait)
