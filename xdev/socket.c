@@ -66,6 +66,7 @@ void xdev_socket_keep_alive(const struct xdev_socket *socket, int seconds, bool 
 
     setsockopt(socket->fd, IPPROTO_TCP, TCP_KEEPIDLE, &interval, sizeof interval);
     setsockopt(socket->fd, IPPROTO_TCP, TCP_KEEPINTVL, &interval, sizeof interval);
+    /* Where the kernel refuses this count, probing is off or the next option replaces it. */
     setsockopt(socket->fd, IPPROTO_TCP, TCP_KEEPCNT, &probes, sizeof probes);
     setsockopt(socket->fd, IPPROTO_TCP, TCP_USER_TIMEOUT, &output_ms, sizeof output_ms);
     setsockopt(socket->fd, SOL_SOCKET, SO_KEEPALIVE, &(int){seconds > 0}, sizeof(int));

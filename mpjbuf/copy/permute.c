@@ -30,10 +30,9 @@ AVX512 SPECIALISED struct masks masks_for(size_t blocks, size_t size, size_t str
 /* For each byte that is stored, its place among those that were loaded. */
 AVX512 SPECIALISED __m512i picks_for(enum copy_direction direction, struct masks masks)
 {
-    const __m512i numbers =
-        _mm512_set_epi64(0x3f3e3d3c3b3a3938, 0x3736353433323130, 0x2f2e2d2c2b2a2928,
-                         0x2726252423222120, 0x1f1e1d1c1b1a1918, 0x1716151413121110,
-                         0x0f0e0d0c0b0a0908, 0x0706050403020100);
+    const __m512i numbers = _mm512_set_epi64(
+        0x3f3e3d3c3b3a3938, 0x3736353433323130, 0x2f2e2d2c2b2a2928, 0x2726252423222120,
+        0x1f1e1d1c1b1a1918, 0x1716151413121110, 0x0f0e0d0c0b0a0908, 0x0706050403020100);
 
     return direction == COPY_GATHER ? _mm512_maskz_compress_epi8(masks.in_array, numbers)
                                     : _mm512_maskz_expand_epi8(masks.in_array, numbers);
@@ -57,7 +56,8 @@ AVX512 SPECIALISED void permute(enum copy_direction direction, const struct copy
 {
     struct copy_plane plane = *given;
 
-    if (plane.inner.count < SHORTEST_ROW || plane.inner.count * plane.outer.count < SMALLEST_PLANE) {
+    if (plane.inner.count < SHORTEST_ROW ||
+        plane.inner.count * plane.outer.count < SMALLEST_PLANE) {
         copy_block_by_block(given, direction, packed, array);
         return;
     }

@@ -119,7 +119,7 @@ static int start_engine(void)
         (pmi.is_mpjexec && ((result = trace_start()) || (result = report_start(&pmi)))) ||
         (result = helper_start()))
         stop_engine();
-    else
+    else if (pmi.ranks_on_host > cores)
         home_choose(index_on_host(), pmi.ranks_on_host, devices.is_packed);
     return result;
 }

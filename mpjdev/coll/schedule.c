@@ -8,7 +8,6 @@
 #include "p2p/matching/receive.h"
 #include "p2p/moving/send.h"
 #include "progress/wait.h"
-#include "settings/settings.h"
 
 #include <stdlib.h>
 
@@ -304,8 +303,7 @@ static int host_of_member(int rank, void *group)
 static const struct team *team_of(struct mpjdev_group *group)
 {
     if (!group->team && (group->team = team_new(group->rank, group->size, host_of_member, group)))
-        group->team->tuning = tuning_for(devices.is_crowded, !devices.all_share_memory,
-                                         settings.device == DEVICE_TCP);
+        group->team->tuning = tuning_for(devices.is_crowded, !devices.all_share_memory);
     return group->team;
 }
 

@@ -175,6 +175,8 @@ ALWAYS_INLINE void drive(struct wait *wait, bool (*is_over)(struct wait *))
     unsigned events = request_pool.events;
 
     progress.driven = wait;
+    if (UNLIKELY(!list_is_empty(&followers)))
+        summon_those_done(); /* by events while there was no driver */
     if (progress.armed)
         progress_disarm();
     peers_expect(wait->expected);
@@ -252,7 +254,8 @@ static bool take_turns(struct wait *wait)
     for (unsigned looks = 1; !progress.spins && !progress.driven && uv_hrtime() < end_ns; looks++) {
         bool is_over = step_until_over(wait);
 
-        request_pool.awaited_send = NULL; /* until the waits have been asked again */
+        if (!progress.driven)
+            request_pool.awaited_send = NULL; /* until the waits have been asked again */
         summon_those_done();
         if (is_over || is_overdue(wait))
             return true;
@@ -270,8 +273,9 @@ static bool take_turns(struct wait *wait)
     return false;
 }
 
-/* For a thread that came in by the mutex, as each does while there are several. Gives true if the
- * wait is over or overdue, and false if the driver's place is free. */
+/* For a thread that came in by the mutex: one of several, or the only one soon after the helper has
+ * had the lock. The lock is never biased while another thread drives. Gives true if the wait is
+ * over or overdue, and false if the driver's place is free. */
 static bool wait_among_threads(struct wait *wait)
 {
     while (!take_turns(wait)) {

@@ -36,7 +36,7 @@ bool wait_until_over(struct wait *wait);
 /* Makes what progress there is to make without blocking, and gives wait->is_over. */
 bool wait_look(struct wait *wait);
 
-/* Shows the wait of each thread that is in one. */
+/* Shows the wait of each thread that drives or follows. */
 void waits_visit(void (*visit)(struct wait *wait, void *context), void *context);
 
 /* Returns once the request is done. */

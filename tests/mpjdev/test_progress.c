@@ -59,6 +59,34 @@ JOB_TEST(ranks_that_go_home_keep_their_affinity, 6)
     ck_assert(CPU_EQUAL(&before, &after));
 }
 
+/* The pauses are long enough for the others to go from taking turns to driving and following. */
+static void *pass_numbers_round(void *tag_of_thread)
+{
+    int tag = *(int *)tag_of_thread, rank = mpjdev_id(WORLD), size = mpjdev_size(WORLD);
+
+    for (int round = 0; round < 300; round++) {
+        if (round % 37 == rank * 4 + tag)
+            usleep(2000);
+        send_int(round, (rank + 1) % size, tag);
+        ASSERT_EQUAL(receive_int((rank + size - 1) % size, tag), round);
+    }
+    return NULL;
+}
+
+JOB_TEST(threads_of_several_ranks_get_on_with_one_core, 3, .own_init = true)
+{
+    int tags[] = {0, 1, 2, 3};
+    pthread_t threads[4];
+
+    keep_to_one_core();
+    ASSERT_OK(mpjdev_init());
+    for (int i = 0; i < 4; i++)
+        ASSERT_EQUAL(pthread_create(&threads[i], NULL, pass_numbers_round, &tags[i]), 0);
+    for (int i = 0; i < 4; i++)
+        ASSERT_EQUAL(pthread_join(threads[i], NULL), 0);
+    ASSERT_OK(mpjdev_finish());
+}
+
 JOB_TEST(many_ranks_get_on_with_one_core, 24, .own_init = true)
 {
     keep_to_one_core();

@@ -153,7 +153,7 @@ const char *walk(struct placement placement, const struct call *calls, bool move
     trouble = NULL;
     /* No result may depend on the tuning, so each gets its turn. */
     if (moves)
-        team->tuning = tuning_for(walks & 1, walks & 2, (walks & 6) == 6);
+        team->tuning = tuning_for(walks & 1, walks & 2);
     walks++;
     for (int r = 0; r < placement.size; r++) {
         ranks[r].team = *team;

@@ -21,8 +21,8 @@ static void merge(const int64_t *from, size_t middle, size_t count, int64_t *to)
                                                                                : from[right++];
 }
 
-/* Not qsort, whose speed depends on what an MPI has sorted as it started: on Zen 5 it is up to twice
- * as fast once it has been given a second comparison function. */
+/* Not qsort, whose speed depends on what an MPI has sorted as it started: on Zen 5 it is up to
+ * twice as fast once it has been given a second comparison function. */
 static void sort_with(int64_t *keys, int64_t *spare, size_t count)
 {
     if (count < 2)

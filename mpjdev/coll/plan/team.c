@@ -10,16 +10,15 @@ enum {
 /* A slice in shared memory stays in the cache from its arrival to its leaving. On a network every
  * message costs system calls, and in a crowd sharing work out gains little. Measured by the
  * survey's reductions on 2, 3 and 8 ranks. */
-struct tuning tuning_for(bool is_crowded, bool uses_network, bool only_network)
+struct tuning tuning_for(bool is_crowded, bool uses_network)
 {
     const size_t kib = 1024;
-    int fan_out = only_network ? 2 : 0;
 
     if (uses_network)
-        return is_crowded ? (struct tuning){512 * kib, 2, 6, 64 * kib, 512 * kib, fan_out}
-                          : (struct tuning){192 * kib, 4, 8, 32 * kib, 512 * kib, fan_out};
-    return is_crowded ? (struct tuning){128 * kib, 4, 17, 64 * kib, 64 * kib, fan_out}
-                      : (struct tuning){16 * kib, 4, 17, kib, 64 * kib, fan_out};
+        return is_crowded ? (struct tuning){512 * kib, 2, 6, 64 * kib, 512 * kib, 2}
+                          : (struct tuning){192 * kib, 4, 8, 32 * kib, 512 * kib, 0};
+    return is_crowded ? (struct tuning){128 * kib, 4, 17, 64 * kib, 64 * kib, 0}
+                      : (struct tuning){16 * kib, 4, 17, kib, 64 * kib, 0};
 }
 
 /* ---- Hosts ---- */
@@ -108,7 +107,7 @@ struct team *team_new(int rank, int size, int (*host_of)(int rank, void *context
 
     int *tables = (int *)(team + 1);
     team->size = size;
-    team->tuning = tuning_for(false, false, false);
+    team->tuning = tuning_for(false, false);
     team->hosts = (struct hosts){
         0, tables, tables + length, tables + 2 * length, tables + 3 * length, tables + 4 * length};
     for (int other = 0; other < size; other++)

@@ -46,9 +46,9 @@ struct tuning {
     int local_fan_out;                     /* of a long broadcast within a host; 0 is flat */
 };
 
-/* In a crowd, ranks take turns on the cores. On a network, some share no memory; and with
- * `only_network`, not even those of one host do. */
-struct tuning tuning_for(bool is_crowded, bool uses_network, bool only_network);
+/* In a crowd, ranks take turns on the cores. On a network, some share no memory. A crowd is on
+ * one host, so with both, no two ranks do. */
+struct tuning tuning_for(bool is_crowded, bool uses_network);
 
 struct team {
     int rank, size;

@@ -57,6 +57,11 @@ static void on_expiry(uv_timer_t *timer)
     free_all();
 }
 
+static bool passes_the_cap(size_t more)
+{
+    return bytes_kept + bytes_in_use + more > settings.unexpected_cap;
+}
+
 void *spares_take(size_t size)
 {
     struct class class = class_of(size);
@@ -66,7 +71,7 @@ void *spares_take(size_t size)
         *class.stack = spare->next;
         bytes_kept -= class.size;
     } else {
-        if (bytes_kept && bytes_kept + bytes_in_use + class.size > settings.unexpected_cap)
+        if (bytes_kept && passes_the_cap(class.size))
             free_all();
         spare = malloc(class.size);
     }
@@ -79,7 +84,7 @@ void spares_give_back(void *block, size_t size)
     struct class class = class_of(size);
 
     bytes_in_use -= class.size;
-    if (!class.stack) {
+    if (!class.stack || passes_the_cap(class.size)) {
         free(block);
         return;
     }
