@@ -130,6 +130,17 @@ static void say_ready(void)
     fflush(stdout);
 }
 
+/* Libraries connect on first use, and a short case may not reach every pair in its warm-up. */
+static void meet_every_rank(void)
+{
+    int rank = comm_rank(), ranks = comm_size();
+    double out = 0, in;
+
+    for (int step = 1; step < ranks; step++)
+        comm_sendrecv_items(&out, (rank + step) % ranks, &in, (rank + ranks - step) % ranks, 1,
+                            COMM_DOUBLE);
+}
+
 /* Between cases every rank sleeps in a read, outside the library, so that several jobs can stay up
  * and take turns on the same cores. */
 static void run_cases_as_asked(const struct options *options)
@@ -141,6 +152,7 @@ static void run_cases_as_asked(const struct options *options)
 
     if (!asked)
         err(EXIT_FAILURE, "%s", path);
+    meet_every_rank();
     for (say_ready(); fscanf(asked, "%127s", label) == 1; say_ready())
         run_case(label, options);
     fclose(asked);
