@@ -103,9 +103,10 @@ static int shm_start(const struct xdev_config *config, struct xdev **dev)
     bulk_init(&shm->bulk, shm->segment.bulk);
     list_init(&shm->links);
     reach_allow(config->launcher);
-    result = xdev_gate_open(config,
-                            (struct xdev_gate_owner){&shm->dev, shm->segment_fd, make_link, NULL},
-                            &unnamed, &shm->gate);
+    result = xdev_gate_open(
+        config,
+        (struct xdev_gate_owner){.dev = &shm->dev, .gift = shm->segment_fd, .make_link = make_link},
+        &unnamed, &shm->gate);
     if (result)
         shm_close(&shm->dev);
     else

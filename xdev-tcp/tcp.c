@@ -4,6 +4,7 @@
 #include "xdev_tcp.h"
 
 #include "listener.h"
+#include "pacing.h"
 #include "silence.h"
 
 #include <errno.h>
@@ -23,7 +24,6 @@ enum {
     /* After so many insistent reads in a row a link is taken off the loop, because telling epoll
      * of each segment adds 4% to a round trip. Putting it back costs two system calls. */
     INSISTENCE = 200,
-    NEAR_ROUND_TRIP_US = 1000,
 };
 
 struct tcp {
@@ -316,19 +316,6 @@ static void tcp_arm(struct xdev *dev, enum xdev_bells bells)
         watch(CONTAINER_OF(node, struct tcp_link, node));
 }
 
-/* BBR paces a sender at the rate that it has seen, which holds a burst back: by a third on a near
- * link. On a far one it is the better choice, and any other algorithm is left as it is. */
-static void stop_pacing_if_near(int fd)
-{
-    char algorithm[16] = "";
-    struct tcp_info info;
-
-    if (!getsockopt(fd, IPPROTO_TCP, TCP_CONGESTION, algorithm, &(socklen_t){sizeof algorithm}) &&
-        !getsockopt(fd, IPPROTO_TCP, TCP_INFO, &info, &(socklen_t){sizeof info}) &&
-        !strncmp(algorithm, "bbr", 3) && info.tcpi_rtt < NEAR_ROUND_TRIP_US)
-        setsockopt(fd, IPPROTO_TCP, TCP_CONGESTION, "reno", sizeof "reno");
-}
-
 static struct xdev_link *make_link(struct xdev *dev, int rank, struct xdev_socket *socket, int gift)
 {
     struct tcp *tcp = (struct tcp *)dev;
@@ -346,7 +333,7 @@ static struct xdev_link *make_link(struct xdev *dev, int rank, struct xdev_socke
     socket->ready = on_ready;
     socket->owner = link;
     setsockopt(socket->fd, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int));
-    stop_pacing_if_near(socket->fd);
+    pacing_restore_if_far(socket->fd);
     xdev_socket_keep_alive(socket, tcp->is_on_loopback ? 0 : tcp->silence_seconds, false);
     list_init(&link->holding_node);
     list_append(&tcp->links, &link->node);
@@ -384,8 +371,11 @@ static int tcp_open(const struct xdev_config *config, struct xdev **dev)
     list_init(&tcp->holding);
     tcp->is_on_loopback = !config->spans_hosts;
 
-    int result =
-        listener_open(config, (struct xdev_gate_owner){&tcp->dev, -1, make_link, NULL}, &tcp->gate);
+    int result = listener_open(
+        config,
+        (struct xdev_gate_owner){
+            .dev = &tcp->dev, .gift = -1, .make_link = make_link, .prepare = pacing_avoid},
+        &tcp->gate);
     if (result) {
         free(tcp);
         return result;

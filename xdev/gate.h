@@ -22,7 +22,8 @@ struct xdev_gate_owner {
      * `gift`, which is the peer's or -1. */
     struct xdev_link *(*make_link)(struct xdev *dev, int rank, struct xdev_socket *socket,
                                    int gift);
-    const char *interface; /* the only one to listen on; or NULL */
+    const char *interface;   /* the only one to listen on; or NULL */
+    void (*prepare)(int fd); /* for each socket, before it listens or connects; or NULL */
 };
 
 struct xdev_gate;

@@ -86,11 +86,11 @@ static void dial_failed(struct handshake *dial, int error)
 void dial_start(struct handshake *dial)
 {
     const struct xdev_config *config = dial->gate->config;
-    int fd = socket(dial->place.address.ss_family, SOCK_STREAM | SOCK_CLOEXEC, 0);
 
-    dial->socket = xdev_socket_new(config->loop, fd, gate_on_ready, dial);
-    if (dial->socket && (!connect(fd, (struct sockaddr *)&dial->place.address, dial->place.size) ||
-                         errno == EINPROGRESS))
+    dial->socket = gate_socket_new(dial->gate, dial->place.address.ss_family, gate_on_ready, dial);
+    if (dial->socket &&
+        (!connect(dial->socket->fd, (struct sockaddr *)&dial->place.address, dial->place.size) ||
+         errno == EINPROGRESS))
         handshake_enter(dial, DIAL_CONNECTING, UV_WRITABLE, config->connect_timeout_ms);
     else
         dial_failed(dial, errno);

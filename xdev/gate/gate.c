@@ -90,10 +90,13 @@ static bool start_listening(struct xdev_gate *gate)
 {
     struct xdev_place *place = &gate->place;
     struct sockaddr *address = (struct sockaddr *)&place->address;
-    int fd = socket(address->sa_family, SOCK_STREAM | SOCK_CLOEXEC, 0);
 
-    gate->listener = xdev_socket_new(gate->config->loop, fd, visits_on_knock, gate);
-    if (!gate->listener || !set_options(fd, address->sa_family, gate->owner.interface) ||
+    gate->listener = gate_socket_new(gate, address->sa_family, visits_on_knock, gate);
+    if (!gate->listener)
+        return false;
+
+    int fd = gate->listener->fd;
+    if (!set_options(fd, address->sa_family, gate->owner.interface) ||
         bind(fd, address, place->size) || listen(fd, SOMAXCONN))
         return false;
     place->size = sizeof place->address;

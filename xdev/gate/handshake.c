@@ -62,6 +62,16 @@ void handshake_become_link(struct handshake *handshake, int rank)
         gate->config->unreachable(rank, mpj_last_error());
 }
 
+struct xdev_socket *gate_socket_new(const struct xdev_gate *gate, int family, void (*ready)(void *),
+                                    void *owner)
+{
+    int fd = socket(family, SOCK_STREAM | SOCK_CLOEXEC, 0);
+
+    if (fd >= 0 && gate->owner.prepare)
+        gate->owner.prepare(fd);
+    return xdev_socket_new(gate->config->loop, fd, ready, owner);
+}
+
 /* Anyone on the host can reach an abstract socket, or take over its name once it is free. */
 bool gate_meets_another_user(const struct xdev_gate *gate, int fd)
 {

@@ -69,6 +69,10 @@ void handshake_free(struct handshake *handshake);
 /* Frees the handshake, and settles the rank. */
 void handshake_become_link(struct handshake *handshake, int rank);
 
+/* One to listen or connect with. NULL leaves its cause in errno. */
+struct xdev_socket *gate_socket_new(const struct xdev_gate *gate, int family, void (*ready)(void *),
+                                    void *owner);
+
 bool gate_meets_another_user(const struct xdev_gate *gate, int fd);
 
 /* ---- Dials (dials.c). Each step may free its dial. ---- */
