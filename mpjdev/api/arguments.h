@@ -142,6 +142,7 @@ ALWAYS_INLINE int hand_out_or_await(struct mpjdev_request *request, mpjdev_reque
 {
     if (handle) {
         *handle = request;
+        progress_alert_helper();
         return MPJ_OK;
     }
     wait_for_request(request);

@@ -369,6 +369,7 @@ static int launch(struct schedule *schedule, mpjdev_request_t *handle, int so_fa
     *handle = outcome;
     op_retain(schedule->call.fold.op);
     advance(schedule, false);
+    progress_alert_helper();
     trace_end();
     return MPJ_OK;
 }

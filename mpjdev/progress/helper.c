@@ -1,5 +1,6 @@
-/* While the application's heartbeat moves, the helper only looks at it once a millisecond. Once it
- * stands still, the helper takes over, and has no timer until the application is back. */
+/* While the application's heartbeat moves, the helper only looks at it now and then. Once it
+ * stands still for a millisecond, the helper takes over, and has no timer until the application is
+ * back. */
 #include "progress/helper.h"
 
 #include "progress/descriptor.h"
@@ -11,7 +12,10 @@
 #include <sys/eventfd.h>
 
 enum {
-    TICK_MS = 1
+    TICK_MS = 1,
+    /* Looking every tick takes 3% of the application's core. */
+    BUSY_TICKS_BEFORE_RESTING = 16,
+    REST_MS = 7,
 };
 
 static pthread_t thread;
@@ -29,6 +33,18 @@ static bool application_was_busy_for_a_tick(void)
 
     sleeper_sleep(&progress.helper, false, TICK_MS);
     return heartbeat() != before || atomic_load_explicit(&lock.owner_inside, memory_order_relaxed);
+}
+
+/* False if a call has left a transfer under way, lately or meanwhile. */
+static bool rest(void)
+{
+    /* Sequentially consistent, as in progress_alert_helper: it sees us asleep, or we the alert. */
+    atomic_store(&progress.helper.asleep, true);
+
+    bool is_alerted = atomic_exchange(&progress.alert, false);
+    if (!is_alerted && !atomic_load(&stopping))
+        sleeper_sleep(&progress.helper, false, REST_MS);
+    return atomic_exchange(&progress.helper.asleep, false) && !is_alerted;
 }
 
 /* Until the driver has left. */
@@ -62,11 +78,15 @@ bool helper_is_this_thread(void)
 static void *help(void *unused)
 {
     is_helper = true;
-    while (!atomic_load(&stopping)) {
+    for (uint64_t busy_ticks = 0; !atomic_load(&stopping);) {
         if (application_was_busy_for_a_tick()) {
             atomic_fetch_or(&progress.chores, CHORE_TURN);
+            /* Frames that a transport holds back for merging could not wait for a rest. */
+            if (++busy_ticks >= BUSY_TICKS_BEFORE_RESTING && !devices.merging && !rest())
+                busy_ticks = 0;
             continue;
         }
+        busy_ticks = 0;
         lock_take();
         if (progress.driven && !atomic_load(&stopping))
             stand_by();

@@ -37,6 +37,7 @@ struct sleeper {
 struct progress {
     atomic_uint chores;
     atomic_uint heartbeat; /* moves while the application is busy in the library */
+    atomic_bool alert;     /* see progress_alert_helper */
     struct wait *driven;   /* the driver's; NULL while there is none */
     bool armed;
     bool may_spin; /* the host has a core for each of its ranks */
@@ -101,6 +102,15 @@ void progress_disarm(void);
 
 /* Wakes whichever thread sleeps on the loop. */
 void progress_wake(void);
+
+/* For a call that leaves work under way, which a resting helper would take over late. */
+static inline void progress_alert_helper(void)
+{
+    if (LIKELY(atomic_load_explicit(&progress.alert, memory_order_relaxed)))
+        return;
+    atomic_store(&progress.alert, true);
+    sleeper_wake(&progress.helper);
+}
 
 void progress_leave_slowly(void);
 
