@@ -136,13 +136,20 @@ static inline int conclude(struct mpjdev_request *request, mpjdev_status_t *stat
     return result;
 }
 
+/* Whether its message could take more than one frame, and so hold its sender up. */
+ALWAYS_INLINE bool target_may_need_help(const struct target *target)
+{
+    return target->buf || target->capacity > 16 * 1024;
+}
+
 /* With the lock. With no `handle`, it waits for the request to end. */
 ALWAYS_INLINE int hand_out_or_await(struct mpjdev_request *request, mpjdev_request_t *handle,
                                     mpjdev_status_t *status)
 {
     if (handle) {
         *handle = request;
-        progress_alert_helper();
+        if (!request->is_receive || target_may_need_help(&request->target))
+            progress_alert_helper();
         return MPJ_OK;
     }
     wait_for_request(request);

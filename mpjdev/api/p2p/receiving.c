@@ -4,10 +4,6 @@
 #include "p2p/matching/receive.h"
 #include "progress/wait.h"
 
-enum {
-    LONGEST_SHORT = 16 * 1024 /* so much comes in one frame, and needs no help on the way */
-};
-
 /* A buffer is left empty and frozen, so that no stale message is read as a new one. */
 OUT_OF_LINE int receive_nothing(mpjbuf_t *buf, mpjdev_request_t *handle, mpjdev_status_t *status)
 {
@@ -116,7 +112,7 @@ int mpjdev_irecv_array(mpjdev_comm_t handle, void *data, size_t capacity, mpjbuf
 
     if (LIKELY(comm && (unsigned)source < (unsigned)comm->size && tag >= 0 && request &&
                elements_as_target(data, capacity, type, &target) &&
-               target.capacity <= LONGEST_SHORT && lock_try_bias())) {
+               !target_may_need_help(&target) && lock_try_bias())) {
         if (LIKELY(is_only_to_post(&peers.all[source]))) {
             struct mpjdev_request *receive = request_new();
 
