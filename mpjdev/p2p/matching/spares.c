@@ -9,7 +9,7 @@ enum {
     /* Sixteen sizes to each doubling, so that rounding up wastes little. */
     STEP_BITS = 4,
     LONGEST_BITS = 24,
-    CLASSES = (LONGEST_BITS + 2) << STEP_BITS,
+    BINS = (LONGEST_BITS + 2) << STEP_BITS,
     KEPT_FOR_GOOD = 64 * 1024,
     KEPT_MS = 1000,
 };
@@ -18,29 +18,28 @@ struct spare {
     struct spare *next;
 };
 
-static struct spare *stacks[CLASSES];
+static struct spare *stacks[BINS];
 static size_t bytes_kept, bytes_in_use;
 static uv_timer_t expiry;
 
-struct class
-{
+struct bin {
     struct spare **stack; /* NULL for a size that is too long to keep */
     size_t size;
 };
 
-static struct class class_of(size_t size)
+static struct bin bin_of(size_t size)
 {
     if (size > (size_t)1 << LONGEST_BITS)
-        return (struct class){NULL, size};
+        return (struct bin){NULL, size};
 
     size_t shift = (size_t)(63 - __builtin_clzll(size | 1 << 2 * STEP_BITS)) - STEP_BITS;
     size_t steps = ((size - 1) >> shift) + 1;
-    return (struct class){&stacks[(shift << STEP_BITS) + steps], steps << shift};
+    return (struct bin){&stacks[(shift << STEP_BITS) + steps], steps << shift};
 }
 
 static void free_all(void)
 {
-    for (size_t i = 0; i < CLASSES; i++) {
+    for (size_t i = 0; i < BINS; i++) {
         while (stacks[i]) {
             struct spare *spare = stacks[i];
 
@@ -64,33 +63,33 @@ static bool passes_the_cap(size_t more)
 
 void *spares_take(size_t size)
 {
-    struct class class = class_of(size);
-    struct spare *spare = class.stack ? *class.stack : NULL;
+    struct bin bin = bin_of(size);
+    struct spare *spare = bin.stack ? *bin.stack : NULL;
 
     if (spare) {
-        *class.stack = spare->next;
-        bytes_kept -= class.size;
+        *bin.stack = spare->next;
+        bytes_kept -= bin.size;
     } else {
-        if (bytes_kept && passes_the_cap(class.size))
+        if (bytes_kept && passes_the_cap(bin.size))
             free_all();
-        spare = malloc(class.size);
+        spare = malloc(bin.size);
     }
-    bytes_in_use += spare ? class.size : 0;
+    bytes_in_use += spare ? bin.size : 0;
     return spare;
 }
 
 void spares_give_back(void *block, size_t size)
 {
-    struct class class = class_of(size);
+    struct bin bin = bin_of(size);
 
-    bytes_in_use -= class.size;
-    if (!class.stack || passes_the_cap(class.size)) {
+    bytes_in_use -= bin.size;
+    if (!bin.stack || passes_the_cap(bin.size)) {
         free(block);
         return;
     }
-    ((struct spare *)block)->next = *class.stack;
-    *class.stack = block;
-    bytes_kept += class.size;
+    ((struct spare *)block)->next = *bin.stack;
+    *bin.stack = block;
+    bytes_kept += bin.size;
     if (bytes_kept > KEPT_FOR_GOOD && !uv_is_active((uv_handle_t *)&expiry))
         uv_timer_start(&expiry, on_expiry, KEPT_MS, 0);
 }

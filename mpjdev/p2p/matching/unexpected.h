@@ -74,8 +74,7 @@ void unexpected_cancel(struct peer *peer, const struct frame_control *cancel);
 void unexpected_take_in(void);
 
 /* For a rank with nothing else to do; and at each of the helper's ticks for one that other traffic
- * keeps busy.
- */
+ * keeps busy. */
 void unexpected_take_in_if_stuck(void);
 void unexpected_take_in_if_long_stuck(void);
 /* Takes in what a finishing peer has announced, without waiting to be stuck. */
