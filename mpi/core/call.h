@@ -90,6 +90,9 @@ enum job_stage {
 /* Only MPI_Init and MPI_Finalize change it. */
 extern HIDDEN _Atomic enum job_stage job_stage;
 
+/* As MPI_Init_thread provided it. */
+extern HIDDEN int thread_level;
+
 /* Between those two. */
 int check_running(void);
 

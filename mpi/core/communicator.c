@@ -110,16 +110,26 @@ void comm_release(comm_t *comm)
     free(comm);
 }
 
-MPI_Comm comm_with(mpjdev_comm_t dev)
+/* One whose last reference has gone stays in the list until its releaser gets the lock. */
+static bool retain_if_alive(comm_t *comm)
 {
-    MPI_Comm found = MPI_COMM_NULL;
+    size_t references = comm->references;
 
+    while (references &&
+           !atomic_compare_exchange_weak(&comm->references, &references, references + 1))
+        continue;
+    return references;
+}
+
+comm_t *comm_with(mpjdev_comm_t dev)
+{
     if (dev == MPJDEV_WORLD || dev == MPJDEV_SELF)
-        return dev == MPJDEV_WORLD ? MPI_COMM_WORLD : MPI_COMM_SELF;
+        return dev == MPJDEV_WORLD ? &comm_world : &comm_self;
     pthread_mutex_lock(&lock);
-    for (comm_t *comm = newest; dev && comm; comm = comm->next)
-        if (comm->dev == dev)
-            found = comm;
+
+    comm_t *comm = dev ? newest : NULL;
+    while (comm && !(comm->dev == dev && retain_if_alive(comm)))
+        comm = comm->next;
     pthread_mutex_unlock(&lock);
-    return found;
+    return comm;
 }

@@ -71,7 +71,7 @@ int comm_destroy(comm_t *comm);
 void comm_retain(comm_t *comm);
 void comm_release(comm_t *comm);
 
-/* The handle of the communicator that has `dev`, or MPI_COMM_NULL. It searches them all. */
-MPI_Comm comm_with(mpjdev_comm_t dev);
+/* The communicator that has `dev`, which the caller releases; or NULL. It searches them all. */
+comm_t *comm_with(mpjdev_comm_t dev);
 
 #endif

@@ -5,7 +5,7 @@
 
 #include <pthread.h>
 
-static int thread_level;
+int thread_level;
 static pthread_t main_thread;
 
 /* Every level is the same library, so it provides the lowest that is enough. */

@@ -148,7 +148,7 @@ COUNTED_CALL(MPI_Mrecv, void *data, count_t count, MPI_Datatype type, MPI_Messag
 
     if (!result)
         result = request_wait(&request, status);
-    return result ? OUTCOME(comm_of_failure(result), result) : MPI_SUCCESS;
+    return REQUEST_OUTCOME(result);
 }
 
 COUNTED_CALL(MPI_Imrecv, void *data, count_t count, MPI_Datatype type, MPI_Message *message,

@@ -28,8 +28,14 @@ struct tally {
     MPI_Status *statuses; /* or MPI_STATUSES_IGNORE */
     int count;
     int result; /* MPI_ERR_IN_STATUS after a failure */
-    MPI_Comm comm;
+    mpjdev_comm_t comm;
 };
+
+static int tally_outcome(const struct tally *tally, const char *function)
+{
+    return UNLIKELY(tally->result) ? request_raise(tally->comm, tally->result, function)
+                                   : MPI_SUCCESS;
+}
 
 static MPI_Status *next_status(const struct tally *tally)
 {
@@ -92,7 +98,8 @@ static void wait_with_statuses(mpjdev_request_t *requests, int count, struct tal
 
 static void wait_at_once(MPI_Request *requests, int count, struct tally *tally)
 {
-    if (tally->statuses)
+    /* Another thread's cancellation must not hide a later request's failure. */
+    if (tally->statuses || thread_level == MPI_THREAD_MULTIPLE)
         wait_with_statuses((mpjdev_request_t *)requests, count, tally);
     else
         tally_add(tally, mpjdev_wait_all((mpjdev_request_t *)requests, (size_t)count, NULL));
@@ -102,26 +109,26 @@ static void wait_at_once(MPI_Request *requests, int count, struct tally *tally)
 
 CALL(MPI_Waitall, int count, MPI_Request requests[], MPI_Status *statuses)
 {
-    struct tally tally = {statuses, 0, MPI_SUCCESS, MPI_COMM_NULL};
+    struct tally tally = {statuses, 0, MPI_SUCCESS, MPJDEV_COMM_NULL};
 
     if (LIKELY(can_wait_at_once(requests, count)))
         wait_at_once(requests, count, &tally);
     else if (!(tally.result = check_requests(requests, count)))
         settle_each(WAIT, requests, count, &tally);
-    return OUTCOME(tally.comm, tally.result);
+    return tally_outcome(&tally, __func__);
 }
 
 static int all(enum manner manner, int count, MPI_Request *requests, int *flag,
                MPI_Status *statuses, const char *function)
 {
-    struct tally tally = {statuses, 0, check_requests(requests, count), MPI_COMM_NULL};
+    struct tally tally = {statuses, 0, check_requests(requests, count), MPJDEV_COMM_NULL};
     int done = 0;
 
     while (!tally.result && done < count && request_is_done(requests[done]))
         done++;
     if (!tally.result && !(tally.result = ANSWER(flag, done == count)) && *flag)
         settle_each(manner, requests, count, &tally);
-    return outcome_of(tally.comm, tally.result, function);
+    return tally_outcome(&tally, function);
 }
 
 CALL(MPI_Testall, int count, MPI_Request requests[], int *flag, MPI_Status *statuses)
@@ -204,18 +211,18 @@ static int any(enum manner manner, int count, MPI_Request *requests, int *index,
         *index = MPI_UNDEFINED;
     if (found == MPI_UNDEFINED)
         status_make_empty(status);
-    return result ? error_raise(comm_of_failure(result), result, function) : MPI_SUCCESS;
+    return result ? request_raise(comm_of_failure(result), result, function) : MPI_SUCCESS;
 }
 
 static int some(enum manner manner, int count, MPI_Request *requests, int *found, int *indexes,
                 MPI_Status *statuses, const char *function)
 {
     int result = find_done(manner, requests, count, count, found, indexes);
-    struct tally tally = {statuses, 0, result, MPI_COMM_NULL};
+    struct tally tally = {statuses, 0, result, MPJDEV_COMM_NULL};
 
     for (int i = 0; !result && i < *found; i++)
         settle_each(manner, &requests[indexes[i]], 1, &tally);
-    return outcome_of(tally.comm, tally.result, function);
+    return tally_outcome(&tally, function);
 }
 
 CALL(MPI_Waitany, int count, MPI_Request requests[], int *index, MPI_Status *status)

@@ -6,12 +6,19 @@
 
 atomic_bool has_cancelled;
 
-#define REQUEST_OUTCOME(result) \
-    (UNLIKELY(result) ? OUTCOME(comm_of_failure(result), result) : MPI_SUCCESS)
-
-MPI_Comm comm_of_failure(int result)
+mpjdev_comm_t comm_of_failure(int result)
 {
-    return result < 0 ? comm_with(mpjdev_last_error_comm()) : MPI_COMM_NULL;
+    return result < 0 ? mpjdev_last_error_comm() : MPJDEV_COMM_NULL;
+}
+
+int request_raise(mpjdev_comm_t where, int result, const char *function)
+{
+    comm_t *comm = comm_with(where);
+    int code = error_raise(comm ? comm->handle : MPI_COMM_NULL, result, function);
+
+    if (comm)
+        comm_release(comm);
+    return code;
 }
 
 static int check_request(MPI_Request handle)

@@ -35,6 +35,12 @@ int request_wait(MPI_Request *handle, MPI_Status *status);
 int request_peek(MPI_Request handle, MPI_Status *status);
 
 /* Where a result of those two is to be raised. */
-COLD MPI_Comm comm_of_failure(int result);
+COLD mpjdev_comm_t comm_of_failure(int result);
+
+/* error_raise there, although another thread may be freeing that communicator. */
+COLD int request_raise(mpjdev_comm_t where, int result, const char *function);
+
+#define REQUEST_OUTCOME(result) \
+    (UNLIKELY(result) ? request_raise(comm_of_failure(result), result, __func__) : MPI_SUCCESS)
 
 #endif
