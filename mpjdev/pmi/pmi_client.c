@@ -90,14 +90,19 @@ static int send_request(const struct pmi_client *pmi, const struct exchange *exc
     return result;
 }
 
-/* A question may come before or after any reply. Gives the length that is left. */
+/* A question is a whole line, before or after any reply. Gives the length that is left. */
 static size_t take_out_questions(const struct pmi_client *pmi, char *text, size_t length)
 {
     static const char question[] = "cmd=" PMI_QUESTION "\n";
     const size_t size = sizeof question - 1;
 
-    for (char *found; (found = memmem(text, length, question, size)); length -= size) {
-        memmove(found, found + size, length - size - (size_t)(found - text));
+    for (size_t at = 0; at + size <= length;) {
+        if ((at && text[at - 1] != '\n') || memcmp(text + at, question, size) != 0) {
+            at++;
+            continue;
+        }
+        length -= size;
+        memmove(text + at, text + at + size, length - at);
         if (pmi->on_question)
             pmi->on_question();
     }

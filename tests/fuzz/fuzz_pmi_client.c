@@ -133,5 +133,8 @@ void write_seeds(void)
                     "cmd=get_result value=card\n" NEXT_REPLY "cmd=finalize_ack\n");
     write_text_seed("cmd=response_to_init mpj_inquiries=1\n" NEXT_REPLY
                     "cmd=mpj_question\ncmd=my_kvsname kvsname=job\ncmd=mpj_question\n");
+    write_text_seed("cmd=response_to_init pmi_version=1 rc=0\n" NEXT_REPLY
+                    "cmd=my_kvsname kvsname=job\n" NEXT_REPLY "cmd=get_result rc=1\n" NEXT_REPLY
+                    "cmd=pucmd=mpj_question\nt_result rc=0\n");
     write_text_seed("cmd=response_to_init rc=-1 msg=no such version\n");
 }
