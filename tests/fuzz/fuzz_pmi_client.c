@@ -94,6 +94,22 @@ static void check_requests(int launcher)
     }
 }
 
+/* A word may be split between packets. */
+static bool was_said(const uint8_t *bytes, size_t size, const char *word)
+{
+    uint8_t *said = malloc(size + 1);
+    size_t length = 0;
+
+    REQUIRE(said != NULL);
+    for (size_t i = 0; i < size; i++)
+        if (bytes[i] != (uint8_t)*NEXT_REPLY)
+            said[length++] = bytes[i];
+
+    bool is_there = memmem(said, length, word, strlen(word));
+    free(said);
+    return is_there;
+}
+
 static void check_client(const uint8_t *bytes, size_t size)
 {
     int launcher = start_launcher((struct input){bytes, size});
@@ -103,9 +119,9 @@ static void check_client(const uint8_t *bytes, size_t size)
     if (succeeds(pmi_open(&pmi, 10000))) {
         REQUIRE(pmi.ranks_on_host >= 1 && pmi.ranks_on_host <= pmi.size);
         if (succeeds(pmi_put(&pmi, "key", "value")))
-            REQUIRE(memmem(bytes, size, "put_result", strlen("put_result")));
+            REQUIRE(was_said(bytes, size, "put_result"));
         if (succeeds(pmi_barrier(&pmi)))
-            REQUIRE(memmem(bytes, size, "barrier_out", strlen("barrier_out")));
+            REQUIRE(was_said(bytes, size, "barrier_out"));
         if (succeeds(pmi_get(&pmi, "key", value, sizeof value)))
             REQUIRE(!strpbrk(value, " \r\n"));
         check_requests(launcher);
