@@ -370,7 +370,7 @@ void plan_reduce_scatter(struct plan *plan)
     if (plan->has_board && call->signature.bytes <= PLAN_BOARD_BYTES &&
         longest * operand_item_bytes(plan) <= PLAN_BOARD_BYTES) {
         result = (struct share){true, own, meet_at_board(plan, own, direct)};
-    } else if (team->levels[0].count == team->size &&
+    } else if (team->depth && team_is_flat(team) &&
                (team->size <= team->tuning.most_to_meet ||
                 !team_finds_short(team, call->signature.bytes))) {
         result = scatter_then_reduce(plan, own, longest, direct);

@@ -87,10 +87,11 @@ static bool make_room_for_a_key(struct match_queue *queue)
     return true;
 }
 
-ALWAYS_INLINE struct match_node *oldest_indexed(const struct match_queue *queue,
+/* For a key that is seen in `view`. */
+ALWAYS_INLINE struct match_node *oldest_indexed(const struct match_queue *queue, size_t view,
                                                 struct match_key key)
 {
-    return queue->keys_in_view[view_of(key)] ? *place_of(queue, key) : NULL;
+    return queue->keys_in_view[view] ? *place_of(queue, key) : NULL;
 }
 
 /* ---- Entries in the table ---- */
@@ -203,10 +204,7 @@ struct match_entry *match_search_posted(struct match_queue *queue, struct match_
     const struct match_node *oldest = NULL;
 
     for (size_t view = 0; view < MATCH_VIEWS; view++) {
-        if (!queue->keys_in_view[view])
-            continue;
-
-        const struct match_node *node = oldest_indexed(queue, seen_in(view, message));
+        const struct match_node *node = oldest_indexed(queue, view, seen_in(view, message));
 
         if (node && (!oldest || node->age < oldest->age))
             oldest = node;
@@ -216,7 +214,7 @@ struct match_entry *match_search_posted(struct match_queue *queue, struct match_
 
 struct match_entry *match_search_messages(struct match_queue *queue, struct match_key wanted)
 {
-    const struct match_node *oldest = oldest_indexed(queue, wanted);
+    const struct match_node *oldest = oldest_indexed(queue, view_of(wanted), wanted);
 
     return oldest ? oldest->entry : walk(queue, view_of(wanted), wanted);
 }
