@@ -250,3 +250,28 @@ JOB_TEST(ranks_that_wait_or_idle_use_little_cpu, 3)
     ck_assert_double_lt(seconds(CLOCK_PROCESS_CPUTIME_ID) - start,
                         (double)wait_microseconds / 1e6 / 5);
 }
+
+JOB_TEST(a_medium_send_in_a_crowd_ends_while_its_receiver_waits_or_polls_for_a_later_one, 3,
+         .own_init = true)
+{
+    cpu_set_t core;
+    uint64_t announced;
+
+    keep_to_one_core();
+    ck_assert(!sched_getaffinity(0, sizeof core, &core));
+    ck_assert(!sched_setaffinity(getppid(), sizeof core, &core));
+    ASSERT_OK(mpjdev_init());
+    for (int dest = 1; rank == 0 && dest < size; dest++) {
+        send_payload(200 * KIB, 1, dest, TAG);
+        send_int(5, dest, TAG + 1);
+    }
+    for (bool found = rank != 2; !found;)
+        ASSERT_OK(mpjdev_iprobe(WORLD, 0, TAG + 1, &found, NULL));
+    if (rank) {
+        ASSERT_EQUAL(receive_int(0, TAG + 1), 5);
+        receive_payload(200 * KIB, 1, 0, TAG);
+        ASSERT_OK(mpjdev_variable_get("received_announced_messages", &announced));
+        ASSERT_EQUAL(announced, 0);
+    }
+    ASSERT_OK(mpjdev_finish());
+}
